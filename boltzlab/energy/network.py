@@ -58,8 +58,13 @@ class Network:
     def energy(self, states: ArrayLike) -> Array:
         r"""$E = -\sum_{i<j} w_{ij} s_i s_j - \sum_i b_i s_i$. Shape (..., n_units) to (...)."""
         s = checks.states(states, self.n_units)
-        # The full matrix meets each pair twice, hence the half. "0 -" avoids printing "-0.".
-        return 0 - (s * (self._inputs(s) / 2 + self.biases)).sum(axis=-1)
+        rows, size = s.reshape(-1, self.n_units), max(64, 2**15 // self.n_units)
+        energies = np.zeros(len(rows))
+        for i in range(0, len(rows), size):  # a block at a time, so the work stays in the cache
+            block = rows[i : i + size]
+            # The full matrix meets each pair twice, hence the half.
+            energies[i : i + size] -= (block * (self._inputs(block) / 2 + self.biases)).sum(axis=1)
+        return energies.reshape(s.shape[:-1])[()]  # for a single state, a plain number
 
     def gaps(self, states: ArrayLike) -> Array:
         r"""$\Delta E_k = \sum_i w_{ki} s_i + b_k$: the energy with unit $k$ off, less that with
