@@ -117,14 +117,16 @@ def describe(numbers: dict[str, Any]) -> Report:
         ],
         conclusion=(
             f"Up-down takes the error from {found['greedy'][0]:.2f}% to {found['up-down'][0]:.2f}% "
-            "in about half an hour. That is short of the published 1.25%, which took a week. Of "
-            f"the two networks trained by backprop, the pre-trained one alone gets "
-            f"{len(scratch - pretrained)} test digits right, and the other alone gets "
+            f"in {seconds['up-down'] / 60:.0f} minutes. The paper reached 1.25% after about a week "
+            "of training in all. Of the two networks trained by backprop, the pre-trained one "
+            f"alone gets {len(scratch - pretrained)} test digits right, and the other alone gets "
             f"{len(pretrained - scratch)}."
         ),
         deviations=[
-            f"Up-down is far shorter than the paper's 300 epochs, and takes {up_down['k']} Gibbs "
-            "steps throughout, where the paper's rose to ten.",
+            "The paper's greedy stage, and its first 300 epochs of up-down, used 44,000 of the "
+            "digits, and reached 1.39%. Its 1.25% came after 59 more epochs on all 60,000.",
+            f"Up-down here is far shorter, and takes {up_down['k']} Gibbs steps throughout, where "
+            "the paper's rose from three to ten.",
             "The RBMs use centred gradients, and a sparsity target until up-down begins.",
             "Backprop uses Adam on centred units, and adds noise to the pixels. It starts from "
             "the labelled top RBM, so that one greedy stage serves both kinds of fine-tuning.",

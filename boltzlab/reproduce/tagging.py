@@ -147,8 +147,9 @@ def describe(numbers: dict[str, Any]) -> Report:
             f"{sizes[0]}, and {gain('SVD', 'RBM', -1)} with all."
         ),
         deviations=[
-            "The paper's task is chunking, and its RBM learns from hundreds of millions of "
-            "n-grams. Ours learns from pairs in a small text, so no figure is comparable.",
+            "The paper's tasks are chunking and classifying sentiment, and its RBM learns from "
+            "hundreds of millions of n-grams. Ours learns from pairs in a small text, so no figure "
+            "is comparable.",
             "To save time, the tagger with all the labels takes the learning rate that was chosen "
             "for the size before. It tags each word by itself, and is far from the best known.",
         ],
