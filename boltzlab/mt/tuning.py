@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numpy.typing import ArrayLike
 from scipy import optimize, special
 
 from boltzlab import checks
@@ -38,6 +39,7 @@ def tune(
     references: Sequence[Sequence[str]],
     n_rounds: int = 4,
     *,
+    start: ArrayLike | None = None,
     beam: int = 10,
     distortion_limit: int = 5,
     n_options: int = 20,
@@ -46,8 +48,9 @@ def tune(
     """Weights for `decoder`, and the development set's BLEU at the start of each round.
 
     Each round translates the sentences (lists of tokens), adds the n-best lists to those of
-    earlier rounds, and climbs their expected BLEU. The first starts from the default weights,
-    shaken at random, so each seed explores different translations.
+    earlier rounds, and climbs their expected BLEU. The first round begins at the weights `start`,
+    shaken at random, so each seed explores different translations. Every round is penalised for
+    straying from `start`, which is `decoder.default_weights` unless you give it.
 
     >>> from boltzlab.mt import Translator
     >>> decoder = Translator().fit(["cat"] * 3, ["chat", "chat", "minou"]).decoder_
@@ -59,7 +62,10 @@ def tune(
     sentences, references = check_lengths(sentences), check_lengths(references, "the references")
     if len(sentences) != len(references) or not any(references):
         raise ValueError("Tuning needs some sentences, and one reference translation for each.")
-    rng, prior = checks.generator(random_state), decoder.default_weights
+    rng, names = checks.generator(random_state), decoder.feature_names
+    prior = decoder.default_weights if start is None else checks.numbers(start, "start")
+    if prior.shape != (len(names),):
+        raise ValueError(f"start has shape {prior.shape}, but needs a weight for each of {names}.")
     weights, history = prior * rng.lognormal(0, 0.3, len(prior)), []
     options = decoder.options(sentences, n_options)
     index = {word: i for i, word in enumerate(options.words)}

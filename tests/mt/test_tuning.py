@@ -7,9 +7,16 @@ from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU
 from scipy.optimize import approx_fprime
 
-from boltzlab.mt.tuning import Candidates, climb, expected_log_bleu, match_counts
+from boltzlab.mt import Translator
+from boltzlab.mt.tuning import Candidates, climb, expected_log_bleu, match_counts, tune
 
 TRUE = np.array([1.0, -1.0, 0.5])
+CATS = [["cat"]] * 20, [["minou"]] * 20
+
+
+@pytest.fixture(scope="module")
+def decoder():
+    return Translator().fit(["cat"] * 3, ["chat", "chat", "minou"]).decoder_
 
 
 def lists(seed, n_sentences=250, size=20):
@@ -71,3 +78,29 @@ def test_correlated_repeated_and_constant_features_do_no_harm():
     weights, unseen = climb(widen(lists(1)), start, start), lists(2, 2000)
     assert weights[-1] == pytest.approx(0, abs=1e-6)
     assert best_bleu(weights, widen(unseen)) > best_bleu(TRUE, unseen) - 0.01
+
+
+def test_tuning_starts_from_the_default_weights_unless_told(decoder):
+    usual, history = tune(decoder, *CATS, random_state=0)
+    given, same = tune(decoder, *CATS, start=decoder.default_weights.tolist(), random_state=0)
+    assert (given.tolist(), same) == (usual.tolist(), history)
+
+
+def test_tuning_begins_at_start_and_is_held_near_it(decoder):
+    start = np.zeros(9)
+    start[decoder.feature_names.index("p(e|f)")] = -20  # prefers the rarer word, as CATS does
+    start.flags.writeable = False
+    weights, history = tune(decoder, *CATS, start=start, random_state=0)
+    assert history[0] == history[-1] > tune(decoder, *CATS, random_state=0)[1][0]
+    assert weights == pytest.approx(start, abs=0.1)
+
+
+def test_tuning_can_start_from_nothing(decoder):
+    weights = tune(decoder, *CATS, start=[0] * 9, random_state=0)[0]
+    assert decoder.decode([["cat"]], weights)[0][0].text == "minou"
+
+
+@pytest.mark.parametrize("start", [1, [], [1] * 8, [[1] * 9], [np.nan] * 9, "default"])
+def test_a_start_that_is_not_one_number_for_each_feature_is_refused(decoder, start):
+    with pytest.raises(ValueError, match="^start "):
+        tune(decoder, *CATS, start=start)
