@@ -9,7 +9,6 @@ The second form rewrites only the student notebooks that ship in the package.
 import argparse
 import ast
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -123,8 +122,6 @@ def _tidy(notebook: Any, about: dict[str, Any], is_solution: bool) -> None:
         cell.id, cell.metadata = f"cell-{i}", {}
         if cell.source.startswith(PLACEHOLDER):
             cell.id = f"answer-{next(written)}"
-        elif re.fullmatch(r"hw\.(check|summary)\(.*\)", cell.source):
-            cell.metadata["tags"] = ["otter_ignore"]  # the marker runs its own checks
 
 
 def build_wheel(folder: Path) -> Path:

@@ -76,6 +76,11 @@ def group_change(*arguments):
     raise ValueError("the student's own words")
 """
     notebook.cells.append(nbformat.v4.new_code_cell(changes))
+    # And with one answer typed into the cell of its check.
+    sources = [cell.source for cell in notebook.cells]
+    check = notebook.cells[sources.index('hw.check("cost")')]
+    (answer,) = (cell for cell in notebook.cells if cell.source.startswith("def cost("))
+    answer.source, check.source = "", f"{answer.source}\n{check.source}"
     nbformat.write(notebook, tmp_path / "submission.ipynb")
     start = "from otter.cli import cli; cli()"
     subprocess.run(

@@ -23,6 +23,7 @@ def is_litter(name: str) -> bool:
 
 
 def is_zip(path: Path) -> bool:
+    """Whether it is a file that is named as a zip. A .docx is one too, but holds no work."""
     return path.suffix.lower() == ".zip" and path.is_file()
 
 

@@ -19,6 +19,7 @@ class Autograder:
 
     @classmethod
     def unpack(cls, path: Path, scratch: Path) -> "Autograder":
+        """Unpack the zip at `path`, and the wheel inside it, into new folders in `scratch`."""
         cure = "Give first the zip that `make homework` writes in _build/homework/NAME/autograder."
         if not path.is_file():
             raise FileNotFoundError(f"There is no file {path}. {cure}")

@@ -10,6 +10,8 @@ from boltzlab.homework.marking.archives import LARGEST, files_in, is_zip, unzip
 from boltzlab.homework.marking.autograder import Autograder
 
 _START = re.compile(r"""Assignment\(\s*["']([\w-]+)["'](?:.*cohort\s*=\s*(\d+))?""")
+# A cell that is only a check is skipped, or an answer that hangs or crashes would do so there too.
+_CHECK = re.compile(r"\s*hw\.(check|summary)\([^()]*\)\s*")
 
 
 @dataclass
@@ -63,19 +65,15 @@ def _files(
 
 
 def _read(path: Path) -> tuple[dict[int, str], list[str]]:
-    """The code that otter would run. The contents decide what is a notebook, not the name."""
+    """The code to run, and any remarks. The contents decide what is a notebook, not the name."""
     is_named = path.suffix.lower() == ".ipynb"
     cells, remarks = {}, [] if is_named else [f"{path.name} is misnamed, but is a notebook."]
     try:
         data = path.read_bytes()
         for number, cell in enumerate(json.loads(data)["cells"], 1):
-            if cell["cell_type"] != "code":
-                continue
-            code = "".join(cell["source"])
-            if "otter_ignore" not in cell.get("metadata", {}).get("tags", []):
+            code = "".join(cell["source"]) if cell["cell_type"] == "code" else None
+            if code is not None and not _CHECK.fullmatch(code):
                 cells[number] = code
-            elif re.search(r"^(def |\w+ *=)", code, re.MULTILINE):
-                remarks.append(f"Cell {number} defines something, but check cells are not run.")
     except OSError as error:
         raise ValueError(f"cannot be read ({error.strerror})") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:

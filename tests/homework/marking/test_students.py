@@ -73,13 +73,18 @@ def test_copies_litter_and_other_work_are_passed_over(toy):
     assert any("b.ipynb is corrupt" in remark for remark in found.remarks)
 
 
-def test_another_cohort_and_an_answer_in_a_check_cell_are_remarked_on(toy):
-    start = toy.notebook('hw = bl.homework.Assignment("9-toy", globals(), cohort=0)')
-    check = toy.notebook(CODE, metadata={"tags": ["otter_ignore"]})
-    both = start[: start.rindex(b"}]")] + b"}, " + check[check.index(b'{"cell_type') :]
-    (found,) = find(toy, {"a.ipynb": both})
-    assert list(found.cells) == [1]
-    assert "check cells are not run" in found.remarks[0] and "cohort 0" in found.remarks[1]
+def test_another_cohort_is_remarked_on(toy):
+    start = 'hw = bl.homework.Assignment("9-toy", globals(), cohort=0)'
+    (found,) = find(toy, {"a.ipynb": toy.notebook(start)})
+    assert "cohort 0" in found.remarks[0]
+
+
+@pytest.mark.parametrize("tags", [[], ["otter_ignore"]])
+def test_a_check_cell_is_run_only_if_the_student_has_added_to_it(toy, tags):
+    check = 'hw.check("first")'
+    cells = check, f"{CODE}\n{check}", "hw.summary()\n", f"{check}; second = int()"
+    (found,) = find(toy, {"a.ipynb": toy.notebook(*cells, metadata={"tags": tags})})
+    assert list(found.cells) == [2, 4] and not found.remarks
 
 
 def test_too_much_is_refused(toy, monkeypatch):
