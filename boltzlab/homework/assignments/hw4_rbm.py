@@ -4,7 +4,7 @@ The right answers come from listing every state of both layers, which students m
 """
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,10 @@ from scipy.special import expit
 
 from boltzlab.checks import Array
 from boltzlab.energy import exact
+from boltzlab.homework.assignments.layers import EVEN_AND_ODD, even_and_odd, factors, states
 from boltzlab.homework.cases import Case, question
 from boltzlab.homework.chance import FALSE_ALARM, Distribution
-from boltzlab.homework.targets import Between, Numbers, as_numbers
+from boltzlab.homework.targets import Between, Numbers
 
 SIGN = "The sign is flipped. A more probable state should get a higher number."
 TRANSPOSED = "A matrix seems to be transposed. W has a row a film, and a column a hidden unit."
@@ -75,7 +76,7 @@ def log_shares(rng: Generator) -> Iterator[Case]:
 def log_likelihoods(rng: Generator) -> Iterator[Case]:
     for given in _tables(rng):
         totals = np.log(_shares(**given).sum(axis=(1, 2)))
-        right = totals - np.log(_factors(given["W"], given["b"], given["c"]).sum())
+        right = totals - np.log(factors(given["W"], given["b"], given["c"]).sum())
         yield Case(given, right, {SIGN: -right, NO_Z: totals})
 
 
@@ -83,7 +84,7 @@ def log_likelihoods(rng: Generator) -> Iterator[Case]:
 def recommend(rng: Generator) -> Iterator[Case]:
     for given in _tables(rng):
         V, known, W, b, c = given.values()
-        v, h, p = _states(len(b)), _states(len(c)), _posterior(**given)
+        v, h, p = states(len(b)), states(len(c)), _posterior(**given)
         tastes, as_zeros = p.sum(axis=1), _posterior(V * known, known | True, W, b, c).sum(axis=1)
         down = _down(W, b, c) @ v
         guesses = {AVERAGED: expit(b + tastes @ h @ W.T), DROPPED: as_zeros @ down}
@@ -97,7 +98,7 @@ def recommend(rng: Generator) -> Iterator[Case]:
 def exact_gradient(rng: Generator) -> Iterator[Case]:
     for given in _tables(rng):
         V, known, W, b, c = given.values()
-        v, h, p = _states(len(b)), _states(len(c)), _posterior(**given)
+        v, h, p = states(len(b)), states(len(c)), _posterior(**given)
         free = _posterior(V, known & False, W, b, c)
         dW, db, dc = _moments((p - free).mean(axis=0))
         apart = p.sum(axis=2, keepdims=True) * p.sum(axis=1, keepdims=True)
@@ -114,7 +115,6 @@ def exact_gradient(rng: Generator) -> Iterator[Case]:
 
 @question()
 def fill_in(rng: Generator) -> Iterator[Case]:
-    note = "(Part [0] is the rows 0, 2, 4, ... of your answer, and part [1] is the others.)"
     for V, known, W, b, c, n_steps in _chains(rng):
         step, start = _step(W, b, c), V * known
         free = _ends(start, known & False, step, n_steps)
@@ -132,8 +132,8 @@ def fill_in(rng: Generator) -> Iterator[Case]:
             for pair in (_ends(start, known, step, n_steps), *ends.values())
         )
         given = _repeated(V, known, W, b, c) | {"n_steps": n_steps, "rng": rng}
-        read = partial(_alternate_rows, len(b))
-        yield Case(given, right, dict(zip(ends, wrong, strict=True)), read, note=note)
+        read = partial(even_and_odd, (N_DRAWS, len(b)))
+        yield Case(given, right, dict(zip(ends, wrong, strict=True)), read, note=EVEN_AND_ODD)
 
 
 @question()
@@ -174,11 +174,6 @@ def choice_results(rng: Generator) -> Iterator[Case]:
     yield Case(None, RESULTS)
 
 
-@cache
-def _states(n: int) -> Array:
-    return exact.states(n).astype(float)
-
-
 def _tables(rng: Generator) -> Iterator[dict[str, Array]]:
     """Small RBMs with rows to go with them. The last table has a full row and an empty one."""
     for n_rows, (n, m) in enumerate(SHAPES, start=2):
@@ -207,28 +202,17 @@ def _repeated(V: Array, known: Array, W: Array, b: Array, c: Array) -> dict[str,
     return {"V": V, "known": known, "W": W, "b": b, "c": c}
 
 
-def _alternate_rows(n_films: int, got: Any) -> tuple[Array, Array]:
-    rows = as_numbers(got, (N_DRAWS, n_films), binary=True)
-    return rows[::2], rows[1::2]
-
-
 def _near(parts: tuple[Array, ...], margin: float, times: float = 1) -> tuple[Numbers, ...]:
     return tuple(Numbers(times * part, abs(times) * margin) for part in parts)
 
 
-def _factors(W: Array, b: Array, c: Array) -> Array:
-    """exp(-E), with a row for each visible state and a column for each hidden one."""
-    v, h = _states(len(b)), _states(len(c))
-    return np.exp(v @ W @ h.T + (v @ b)[:, None] + h @ c)
-
-
 def _agrees(V: Array, known: Array) -> Array:
     """For each row, which visible states fit what is known of it."""
-    return ((_states(V.shape[1]) == V[:, None]) | ~known[:, None]).all(axis=2)
+    return ((states(V.shape[1]) == V[:, None]) | ~known[:, None]).all(axis=2)
 
 
 def _shares(V: Array, known: Array, W: Array, b: Array, c: Array) -> Array:
-    return _agrees(V, known)[:, :, None] * _factors(W, b, c)
+    return _agrees(V, known)[:, :, None] * factors(W, b, c)
 
 
 def _posterior(V: Array, known: Array, W: Array, b: Array, c: Array) -> Array:
@@ -237,15 +221,15 @@ def _posterior(V: Array, known: Array, W: Array, b: Array, c: Array) -> Array:
 
 
 def _moments(table: Array) -> tuple[Array, Array, Array]:
-    """The sums of v h, v and h, weighted by a table laid out as `_factors` is."""
-    v, h = (_states(size.bit_length() - 1) for size in table.shape)
+    """The sums of v h, v and h, weighted by a table laid out as `factors` is."""
+    v, h = (states(size.bit_length() - 1) for size in table.shape)
     return v.T @ table @ h, table.sum(axis=1) @ v, table.sum(axis=0) @ h
 
 
 def _down(W: Array, b: Array, c: Array) -> Array:
     """The chance of each visible state, given each hidden one. Turn the RBM over to go up."""
-    factors = _factors(W, b, c)
-    return (factors / factors.sum(axis=0)).T
+    table = factors(W, b, c)
+    return (table / table.sum(axis=0)).T
 
 
 def _step(W: Array, b: Array, c: Array) -> Array:
@@ -253,13 +237,13 @@ def _step(W: Array, b: Array, c: Array) -> Array:
 
 
 def _untossed(W: Array, b: Array, c: Array) -> Array:
-    on = expit(b + _down(W.T, c, b) @ _states(len(c)) @ W.T)[:, None]
-    return np.where(_states(len(b)), on, 1 - on).prod(axis=2)
+    on = expit(b + _down(W.T, c, b) @ states(len(c)) @ W.T)[:, None]
+    return np.where(states(len(b)), on, 1 - on).prod(axis=2)
 
 
 def _restoring(V: Array, known: Array) -> Array:
     """For each row, the matrix that sends a state to the one with the known entries put back."""
-    v = _states(V.shape[1])
+    v = states(V.shape[1])
     return np.eye(len(v))[exact.index(np.where(known[:, None], V[:, None], v))]
 
 

@@ -4,7 +4,7 @@ The right answers come from listing every state, and the right gradients from nu
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -14,6 +14,7 @@ from scipy.special import expit, softmax
 
 from boltzlab.checks import Array
 from boltzlab.energy import exact
+from boltzlab.homework.assignments.layers import EVEN_AND_ODD, even_and_odd, factors, states
 from boltzlab.homework.cases import Case, question
 from boltzlab.homework.chance import Distribution
 from boltzlab.homework.targets import Between, as_numbers, as_parts
@@ -58,7 +59,7 @@ def data(rng: Generator) -> dict[str, Any]:
     def nights(n_nights: int, *dbn: Array) -> tuple[Array, Array]:
         joint = _joint(*dbn)
         v, h = np.divmod(rng.choice(joint.size, n_nights, p=joint.ravel()), joint.shape[1])
-        return _states(12)[v], _states(6)[h]
+        return states(12)[v], states(6)[h]
 
     A, S = rng.normal(0, 0.5, (12, 8)), np.zeros((8, 6))
     return {
@@ -77,8 +78,8 @@ def log_joints(rng: Generator) -> Iterator[Case]:
         W, b, U, c, d = plant = _plant(rng, *sizes)
         V = 1.0 * rng.integers(2, size=(sizes[0] + 1, sizes[0]))
         tables = {NO_TOP: _joint(W, b, 0 * U, c, d)}
-        tables[NO_Z] = _joint(*plant) * _factors(U, c, d).sum()
-        tables[UNDIRECTED] = _joint(*plant) * _factors(W, b, 0 * c).sum(axis=0)
+        tables[NO_Z] = _joint(*plant) * factors(U, c, d).sum()
+        tables[UNDIRECTED] = _joint(*plant) * factors(W, b, 0 * c).sum(axis=0)
         if len(set(sizes)) == 1:
             tables |= {TURNED_W: _joint(W.T, b, U, c, d), TURNED_U: _joint(W, b, U.T, c, d)}
         rows = exact.index(V)
@@ -98,7 +99,7 @@ def simulate(rng: Generator) -> Iterator[Case]:
         W, b, U, c, d = plant
         joint = _joint(*plant)
         prior = joint.sum(axis=0)
-        rates = prior @ _states(len(c))
+        rates = prior @ states(len(c))
         tables = {
             COINS: joint / prior * np.exp(_log_Q(np.log(rates / (1 - rates)))),
             APART: np.outer(joint.sum(axis=1), prior),
@@ -143,7 +144,7 @@ def bound_deltas(rng: Generator) -> Iterator[Case]:
             SIGN: -right,
             NO_LOG_Q: _slopes(partial(_bound, table, 0), z),
             BY_CHANCES: right / (expit(z) * expit(-z)),
-            SLEEP: softmax(table, axis=1) @ _states(m) - expit(z),
+            SLEEP: softmax(table, axis=1) @ states(m) - expit(z),
         }
         yield Case({"z": z, "table": table}, right, mistakes)
 
@@ -171,7 +172,6 @@ def sampled_deltas(rng: Generator) -> Iterator[Case]:
 
 @question()
 def second_opinion(rng: Generator) -> Iterator[Case]:
-    note = "(Part [0] is the rows 0, 2, 4, ... of your answer, and part [1] is the others.)"
     trap = np.array([[1.5], [-1]]), np.array([[-1, -1.5], [-3, -1.2]])
     for z, table, k in (
         (*trap, 4),
@@ -188,8 +188,8 @@ def second_opinion(rng: Generator) -> Iterator[Case]:
         )
         z, table = (np.tile(rows, (N_DRAWS // 2, 1)) for rows in (z, table))
         given = {"z": z, "table": table, "n_guesses": k, "rng": rng}
-        read = partial(_even_and_odd, z.shape)
-        yield Case(given, right, dict(zip(weights, wrong, strict=True)), read, note=note)
+        read = partial(even_and_odd, z.shape)
+        yield Case(given, right, dict(zip(weights, wrong, strict=True)), read, note=EVEN_AND_ODD)
 
 
 @question(hidden=True)
@@ -202,11 +202,6 @@ def surprises(rng: Generator) -> Iterator[Case]:
     yield Case(None, Between(0, np.inf, shape=(4,)))
 
 
-@cache
-def _states(n: int) -> Array:
-    return exact.states(n).astype(float)
-
-
 def _some(rng: Generator, size: Any) -> Array:
     return rng.uniform(-2, 2, size).round(1)
 
@@ -215,21 +210,15 @@ def _plant(rng: Generator, n: int, m: int, top: int) -> tuple[Array, ...]:
     return tuple(_some(rng, size) for size in ((n, m), n, (m, top), m, top))
 
 
-def _factors(weights: Array, below: Array, above: Array) -> Array:
-    """An RBM's exp(-E), with a row for each lower state and a column for each upper one."""
-    lower, upper = _states(len(below)), _states(len(above))
-    return np.exp(lower @ weights @ upper.T + (lower @ below)[:, None] + upper @ above)
-
-
 def _joint(W: Array, b: Array, U: Array, c: Array, d: Array) -> Array:
     """P(v, h), with a row for each state of the alarms and a column for each of the faults."""
-    painter, prior = _factors(W, b, c), _factors(U, c, d).sum(axis=1)
+    painter, prior = factors(W, b, c), factors(U, c, d).sum(axis=1)
     return painter / painter.sum(axis=0) * prior / prior.sum()
 
 
 def _log_Q(z: Array) -> Array:
-    factors = np.exp(z @ _states(z.shape[-1]).T)
-    return np.log(factors / factors.sum(axis=-1, keepdims=True))
+    odds = np.exp(z @ states(z.shape[-1]).T)
+    return np.log(odds / odds.sum(axis=-1, keepdims=True))
 
 
 def _slopes(function: Callable[[Array], Array], x: Array) -> Array:
@@ -275,7 +264,3 @@ def _winners(log_Q: Array, log_weights: Array, k: int) -> Array:
 def _side_by_side(n_nights: int, sizes: tuple[int, ...], got: Any) -> Array:
     parts = zip(as_parts(got, 2), sizes, strict=True)
     return np.hstack([as_numbers(part, (n_nights, size), binary=True) for part, size in parts])
-
-
-def _even_and_odd(shape: tuple[int, ...], got: Any) -> list[Array]:
-    return [as_numbers(got, shape, binary=True)[first::2] for first in (0, 1)]
