@@ -7,7 +7,7 @@ from typing import cast
 
 from boltzlab.cli.files import arriving_lines, output, parallel_lines
 from boltzlab.mt.shards import MAX_TOKENS
-from boltzlab.mt.tokens import tokenise
+from boltzlab.mt.tokens import splitter
 from boltzlab.mt.translator import Translator
 from boltzlab.saving.files import load, write
 
@@ -32,7 +32,7 @@ def translate(args: argparse.Namespace) -> None:
     model = load(args.model)
     if not isinstance(model, Translator) or not hasattr(model, "weights_"):
         raise ValueError(f"{args.model} holds no trained Translator. Run boltzlab mt train.")
-    split = str.split if model.tokenised else tokenise
+    split = splitter(model.tokenised)
     n_read, too_long = 0, []
     # Bytes in and bytes out, so that the locale has no say.
     for lines in arriving_lines(cast(BufferedIOBase, sys.stdin.buffer), "standard input"):

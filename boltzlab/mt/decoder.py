@@ -22,7 +22,12 @@ DEFAULT_WEIGHTS = (2.0, -1.2, 0.7, 1.4, 1.3, 0.5, 3.0, 0.0, -10.0)
 
 
 class Phrase(NamedTuple):
-    """One step of a translation: words `start:end` of the source became `target`."""
+    """One step of a translation: words `start:end` of the source became `target`.
+
+    >>> from boltzlab.mt import Translator
+    >>> Translator().fit(["cat"], ["chat"]).n_best(["cat"])[0][0].phrases
+    [Phrase(source='cat', target='chat', start=0, end=1, rule=0)]
+    """
 
     source: str
     target: str
@@ -32,11 +37,18 @@ class Phrase(NamedTuple):
 
 
 class Translation(NamedTuple):
-    """One way to translate a sentence. Its `score` is `features @ weights`."""
+    """One way to translate a sentence. Its `score` is `features @ weights`.
+
+    >>> from boltzlab.mt import Translator
+    >>> translator = Translator().fit(["cat"], ["chat"])
+    >>> best = translator.n_best(["cat"])[0][0]
+    >>> best.text, bool(np.isclose(best.score, best.features @ translator.weights_))
+    ('chat', True)
+    """
 
     text: str
     score: float
-    features: Array
+    features: Array  # (n_features,), in the order of the decoder's `feature_names`
     phrases: list[Phrase]  # in the order of the translation
 
 

@@ -15,7 +15,11 @@ Runs = Sequence[str] | Sequence[Sequence[str]]
 
 
 class Comparison(NamedTuple):
-    """Two systems' BLEU, and `system - baseline` with its 95% interval and two-sided p."""
+    """Two systems' BLEU, and `system - baseline` with its 95% interval and two-sided p.
+
+    >>> compare(["the cat sat down"], ["the cat sat down"], ["the cat sat down"]).difference
+    0.0
+    """
 
     system: float
     baseline: float
@@ -32,7 +36,12 @@ class Comparison(NamedTuple):
 
 
 def bleu(translations: Sequence[str], references: Sequence[str], tokenised: bool = False) -> float:
-    """Corpus BLEU, from 0 to 100, with one reference for each line. Capitals count.
+    r"""Corpus BLEU, from 0 to 100, with one reference for each line. Capitals count.
+
+    $$\text{BLEU} = 100 \, \min(1, e^{1 - r / c}) \, (p_1 p_2 p_3 p_4)^{1/4}$$
+
+    The translations have $c$ words in all, and the references $r$. $p_n$ is the share of the
+    translations' n-grams that match one in their reference, where each can be matched only once.
 
     Text that is already `tokenised` is only split at spaces; the rest goes through sacrebleu's
     standard tokeniser, 13a.

@@ -1,7 +1,7 @@
 """New features for each rule, from a DBN over its scores (Maskey and Zhou 2012)."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +15,7 @@ from boltzlab.deep.autoencoder import Autoencoder
 from boltzlab.deep.backprop import FeedForward
 from boltzlab.deep.dbn import DBN, template
 from boltzlab.mt.corpus import Corpus
-from boltzlab.mt.inputs import Similarity, counts_and_lengths, some_rules
+from boltzlab.mt.inputs import Similarity, checked_logs, counts_and_lengths, some_rules
 from boltzlab.mt.scaling import Scaling
 from boltzlab.mt.table import PhraseTable
 from boltzlab.restricted.logistic import sigmoid
@@ -126,7 +126,7 @@ class DeepFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
             similarity = Similarity.of(table, rng) if "similarity" in also else None
             columns = self._columns(some_rules(table, rows), similarity)
         else:
-            columns = self._logs(table)
+            columns = checked_logs(table, self.costs)
             columns = columns[rng.permutation(len(columns))[:n_rules]]
         scaling = Scaling.of(columns)
         X = scaling.apply(columns)
@@ -155,7 +155,7 @@ class DeepFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
         return np.vstack([self.network_.predict(inputs[rows]) for rows in batches])
 
     def inputs(self, table: PhraseTable | ArrayLike) -> Array:
-        """What the network sees: the log scores and the rest, standardised, less any constant."""
+        """What the network sees, (n_rules, n_inputs): each column that varies, standardised."""
         check_is_fitted(self)
         columns = self._columns(table, self.similarity_)
         if columns.shape[1] != self.n_features_in_:
@@ -167,60 +167,13 @@ class DeepFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
         return self.scaling_.apply(columns)
 
     def _columns(self, table: PhraseTable | ArrayLike, similarity: Similarity | None) -> Array:
-        columns = [self._logs(table)]
+        columns = [checked_logs(table, self.costs)]
         if isinstance(table, PhraseTable):
             if "counts" in self.also:
                 columns.append(counts_and_lengths(table))
             if similarity:
                 columns.append(similarity.apply(table))
         return np.column_stack(columns)
-
-    def _logs(self, table: PhraseTable | ArrayLike) -> Array:
-        if isinstance(table, np.ndarray) and table.dtype.kind == "c":
-            raise ValueError("The scores are complex numbers. Pass table.real.")
-        try:
-            scores = np.asarray(table.scores if isinstance(table, PhraseTable) else table, float)
-        except (TypeError, ValueError):
-            raise ValueError(
-                "table must be a PhraseTable, such as translator.table_, or rows of scores."
-            ) from None
-        if scores.ndim != 2 or scores.size == 0 or np.isnan(scores).any():
-            raise ValueError(
-                "The scores need a row for each rule, at least one rule, and no NaN. "
-                f"Their shape is {scores.shape}."
-            )
-        if checks.flag(self.costs, "costs") and not isinstance(table, PhraseTable):
-            return -scores
-        low, high = scores.min(axis=0), scores.max(axis=0)
-        if ((low < high) & ((low < 0) | (high > 1.001))).any():
-            raise ValueError(
-                f"Probabilities lie from 0 to 1, but the scores run from {low.min():g} to "
-                f"{high.max():g}. If they are negative logs, use DeepFeatures(costs=True)."
-            )
-        return np.log(scores.clip(min=1e-300))
-
-
-class Variety(NamedTuple):
-    """How much a set of features could add to a model that is linear in their inputs."""
-
-    spread: float  # a feature's standard deviation, on average: near 0 if they are constants
-    r_squared: float  # the share of its variance that a linear fit explains, on average
-
-
-def variety(features: ArrayLike, inputs: ArrayLike) -> Variety:
-    """Whether (n_rules, k) `features` have collapsed, to constants or a linear map of `inputs`.
-
-    >>> x = np.array([[-1.0], [0.0], [1.0]])
-    >>> [round(variety(features, x).r_squared, 2) for features in (3 * x + 1, x**2)]
-    [1.0, 0.0]
-    """
-    H, X = checks.numbers(features, "features"), checks.numbers(inputs, "inputs")
-    if H.ndim != 2 or X.ndim != 2 or len(H) != len(X) or H.size == 0:
-        raise ValueError(f"features are {H.shape} and inputs {X.shape}. Give each a row a rule.")
-    H, X = H - H.mean(axis=0), X - X.mean(axis=0)
-    misses, variance = H - X @ np.linalg.lstsq(X, H)[0], H.var(axis=0)
-    unexplained = misses.var(axis=0) / variance.clip(min=1e-20)  # a constant is linear too
-    return Variety(float(np.sqrt(variance).mean()), float(1 - unexplained.mean()))
 
 
 def _encoder(model: Autoencoder) -> FeedForward:

@@ -1,13 +1,15 @@
-"""What a network can be told about a rule besides its scores (after Lu, Chen and Xu 2014)."""
+"""What a network can be told about a rule: its scores, and more (after Lu, Chen and Xu 2014)."""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
+from boltzlab import checks
 from boltzlab.checks import Array, Seed
 from boltzlab.mt.table import PhraseTable
 from boltzlab.text.features import WordFeatures
@@ -19,6 +21,32 @@ def some_rules(table: PhraseTable, rows: Array | slice) -> PhraseTable:
     """These rows alone. In any order but the table's own, they are not fit for `lookup`."""
     arrays = "source", "target", "scores", "counts"
     return replace(table, **{name: getattr(table, name)[rows] for name in arrays})
+
+
+def checked_logs(table: PhraseTable | ArrayLike, costs: bool) -> Array:
+    """The logs of the scores, (n_rules, n_scores). With `costs`, an array holds negative logs."""
+    if isinstance(table, np.ndarray) and table.dtype.kind == "c":
+        raise ValueError("The scores are complex numbers. Pass table.real.")
+    try:
+        scores = np.asarray(table.scores if isinstance(table, PhraseTable) else table, float)
+    except (TypeError, ValueError):
+        raise ValueError(
+            "table must be a PhraseTable, such as translator.table_, or rows of scores."
+        ) from None
+    if scores.ndim != 2 or scores.size == 0 or np.isnan(scores).any():
+        raise ValueError(
+            "The scores need a row for each rule, at least one rule, and no NaN. "
+            f"Their shape is {scores.shape}."
+        )
+    if checks.flag(costs, "costs") and not isinstance(table, PhraseTable):
+        return -scores
+    low, high = scores.min(axis=0), scores.max(axis=0)
+    if ((low < high) & ((low < 0) | (high > 1.001))).any():
+        raise ValueError(
+            f"Probabilities lie from 0 to 1, but the scores run from {low.min():g} to "
+            f"{high.max():g}. If they are negative logs, use DeepFeatures(costs=True)."
+        )
+    return np.log(scores.clip(min=1e-300))
 
 
 def counts_and_lengths(table: PhraseTable) -> Array:
@@ -44,6 +72,7 @@ class Similarity:
 
     @classmethod
     def of(cls, table: PhraseTable, random_state: Seed = None) -> Self:
+        """Learn the words' features from the rules of `table`."""
         single = np.all(table.source[:, 1:] < 0, axis=1) & np.all(table.target[:, 1:] < 0, axis=1)
         if not single.any():
             raise ValueError('No rule has one word a side. Leave "similarity" out of `also`.')

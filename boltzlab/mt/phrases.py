@@ -14,6 +14,7 @@ MAX_PHRASE = 20
 
 
 def check_length(max_length: int) -> None:
+    """Refuse a length of phrase that the search cannot use."""
     if checks.count(max_length, "max_length") > MAX_PHRASE:
         raise ValueError(f"max_length is {max_length}, but can be {MAX_PHRASE} at most. Try 5.")
 

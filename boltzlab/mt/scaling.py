@@ -29,6 +29,7 @@ class Scaling:
 
     @classmethod
     def of(cls, logs: Array) -> Self:
+        """Measure the columns of `logs`, (n_rules, n_columns)."""
         ordinary = np.abs(logs) < HUGE
         low = logs.min(axis=0, where=ordinary, initial=HUGE)
         high = logs.max(axis=0, where=ordinary, initial=-HUGE)

@@ -12,7 +12,11 @@ SCORE_NAMES = ("p(f|e)", "lex(f|e)", "p(e|f)", "lex(e|f)")
 
 
 class Rule(NamedTuple):
-    """One row of a phrase table, in words."""
+    """One row of a phrase table, in words. It prints as source, target, scores and count.
+
+    >>> Rule("the", "la", (1, 1, 1 / 3, 1 / 3), n_seen=1, row=0)
+    the ||| la ||| 1 1 0.333 0.333 ||| 1
+    """
 
     source: str
     target: str

@@ -1,7 +1,7 @@
 """From a line of raw text to tokens, and back."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 import regex
@@ -42,6 +42,11 @@ def tokenise(line: str) -> list[str]:
         raise ValueError(f"tokenise takes one line of text, but got a {type(line).__name__}.")
     line = unicodedata.normalize("NFC", OPTIONAL.sub("", line.replace("\u200b", " ")))
     return [token for word in APOSTROPHE.sub("'", line).split() for token in TOKEN.findall(word)]
+
+
+def splitter(tokenised: bool) -> Callable[[str], list[str]]:
+    """What makes tokens of a line: `tokenise`, or a split at spaces if that is already done."""
+    return str.split if tokenised else tokenise
 
 
 def detokenise(tokens: Iterable[str], french: bool = False) -> str:

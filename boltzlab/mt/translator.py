@@ -1,6 +1,6 @@
 """The whole system, from lines of text to lines of text (Koehn, Och and Marcu 2003)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +20,7 @@ from boltzlab.mt.phrases import learn_phrases
 from boltzlab.mt.shards import MAX_TOKENS
 from boltzlab.mt.style import Style
 from boltzlab.mt.table import PhraseTable
-from boltzlab.mt.tokens import tokenise
+from boltzlab.mt.tokens import splitter
 from boltzlab.progress import progress
 
 Pair = tuple[Sequence[str], Sequence[str]]
@@ -29,7 +29,10 @@ BATCH = 1000  # sentences whose options are held at once
 
 
 class Translator(BaseEstimator):
-    """A phrase-based translation system: a phrase table, a language model and tuned weights.
+    r"""A phrase-based translation system: a phrase table, a language model and tuned weights.
+
+    It writes the translation $e$ of $f$ with the highest $\sum_k w_k h_k(e, f)$ that its search
+    finds. `Decoder` lists the features $h$.
 
     A sentence may have up to 200 tokens. `fit` leaves out longer training pairs, and those with a
     blank side; elsewhere a longer line is an error.
@@ -109,8 +112,8 @@ class Translator(BaseEstimator):
         `dev` should be a few hundred other pairs. Without it, the weights are the defaults.
         """
         source, target = parallel(source, target, ("source", "target"))
-        dev = self._checked(dev, checks.flag(self.tokenised, "tokenised"))
-        split = str.split if self.tokenised else tokenise
+        split = splitter(checks.flag(self.tokenised, "tokenised"))
+        dev = self._checked(dev, split)
         f, e = list(map(split, source)), list(map(split, target))
         usable = np.array(
             [all(0 < len(s) <= MAX_TOKENS for s in p) for p in zip(f, e, strict=True)]
@@ -137,7 +140,7 @@ class Translator(BaseEstimator):
         `copy.copy(translator).set_params(...).tune(dev)` leaves the original as it was.
         """
         check_is_fitted(self)
-        dev = self._checked(dev, self.style_ is None)
+        dev = self._checked(dev, splitter(self.style_ is None))
         self._tune(
             self.table_, self.language_model_, (self.source_, self.target_), self.style_, dev
         )
@@ -159,7 +162,7 @@ class Translator(BaseEstimator):
         """
         check_is_fitted(self)
         style, w, found = self.style_, self._weights(weights), []
-        tokens = list(map(tokenise if style else str.split, lines(sentences, "sentences")))
+        tokens = list(map(splitter(style is None), lines(sentences, "sentences")))
         check_lengths(tokens)
         for i in progress(range(0, len(tokens), BATCH), "Translating"):
             found += self.decoder_.decode(tokens[i : i + BATCH], w, n, **self._search())
@@ -220,7 +223,7 @@ class Translator(BaseEstimator):
         self.decoder_, self.weights_, self.history_ = decoder, weights, history
         (self.source_, self.target_), self.style_, self.deep_features_ = corpora, style, deep
 
-    def _checked(self, dev: Any, tokenised: bool) -> Any:
+    def _checked(self, dev: Any, split: Callable[[str], list[str]]) -> Any:
         """The tokens of `dev`. It and the settings are checked before the long work starts."""
         check_search(**self._search())
         checks.count(self.n_rounds, "n_rounds")
@@ -238,7 +241,7 @@ class Translator(BaseEstimator):
                 "Deep features get their weights from tuning, so they need a development set. "
                 "Hold out a few hundred pairs, and pass dev=(dev_source, dev_target)."
             )
-        return None if dev is None else dev_tokens(dev, str.split if tokenised else tokenise)
+        return None if dev is None else dev_tokens(dev, split)
 
     def _is_deep(self) -> bool:
         return isinstance(self.deep_features, np.ndarray) or self.deep_features not in (None, False)

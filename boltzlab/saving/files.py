@@ -46,7 +46,14 @@ def write(model: Any, file: BinaryIO) -> None:
 
 
 def load(path: str | Path) -> Any:
-    """What `save` wrote to `path`, with this release of boltzlab or an earlier one."""
+    """What `save` wrote to `path`, with this release of boltzlab or an earlier one.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     save({"scores": np.array([0.5, 2])}, f"{folder}/run.npz")
+    ...     load(f"{folder}/run.npz")
+    {'scores': array([0.5, 2. ])}
+    """
     if not isinstance(path, (str, os.PathLike)):
         raise ValueError(
             f'path must name a file, as in bl.load("model.npz"), but is a {type(path).__name__}.'

@@ -1,4 +1,8 @@
-"""Documents and words: learning features, reading them, and searching by them."""
+"""Documents and words: learning features, reading them, and searching by them.
+
+For documents, `words` judges an RBM of word counts, and `retrieval` searches by its features.
+For single words, `pairs` counts neighbours, `slots` trains an RBM on them, and `features` reads it.
+"""
 
 from boltzlab.text.features import WordFeatures
 from boltzlab.text.pairs import count_pairs

@@ -22,7 +22,12 @@ MAX_TABLE = 25_000_000  # pairs whose probabilities are listed: 200 MB
 
 
 class WordFeatures(BaseEstimator):
-    """An RBM whose visible layer is a pair of words, and what its hidden units say about each.
+    r"""An RBM whose visible layer is a pair of words, and what its hidden units say about each.
+
+    $$P(a, b) \propto e^{\alpha_a + \beta_b} \prod_j (1 + e^{c_j + u_{aj} + v_{bj}})$$
+
+    Word $a$ is in the first slot, where it has the bias $\alpha_a$ and the weights $u_{aj}$. Word
+    $b$ is in the second, with $\beta_b$ and $v_{bj}$.
 
     A word's features in a slot are the hidden units' mean activities over the training pairs that
     have it there, less the mean over all pairs. In training and in these means, pairs of common
@@ -95,6 +100,7 @@ class WordFeatures(BaseEstimator):
     def transform(self, words: Iterable[str], slot: str = "both") -> Array:
         """A row of features for each word, from the "first" slot, the "second", or "both" in turn.
 
+        The result is (len(words), n_hidden), or twice as wide for "both".
         An unknown word gets the features of "<rare>" if that is in the vocabulary, and else zeros.
         """
         if isinstance(words, str):

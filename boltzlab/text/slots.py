@@ -25,6 +25,7 @@ N_ROUNDS = 10  # how often the table is cut into new tiles
 
 
 def two_slots(n_first: int, n_second: int) -> Blocks:
+    """A visible layer of two softmaxes, side by side."""
     return Blocks((Softmax(), n_first), (Softmax(), n_second))
 
 

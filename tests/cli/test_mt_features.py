@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from boltzlab.cli import main
-from boltzlab.mt.features import variety
+from boltzlab.mt import variety
 
 P = np.random.default_rng(0).uniform(size=(200, 4)) ** 3
 MOSES, HIERO = "f ||| e ||| {} ||| 0-0\n", "[X] ||| [X,1] f ||| e [X,1] ||| {}\n"

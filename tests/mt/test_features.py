@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from sklearn.base import clone
-from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import scale
 
 import boltzlab as bl
+from boltzlab.mt.collapse import variety
 from boltzlab.mt.corpus import Corpus
-from boltzlab.mt.features import TRAININGS, DeepFeatures, _encoder, variety
+from boltzlab.mt.features import TRAININGS, DeepFeatures, _encoder
 from boltzlab.mt.inputs import counts_and_lengths, some_rules
 from boltzlab.mt.phrases import learn_phrases
 from boltzlab.mt.scaling import Scaling
@@ -127,15 +127,6 @@ def test_inputs_are_bounded_and_keep_the_order_of_the_scores(logs):
 def test_a_big_table_is_sampled_from_end_to_end():
     model = quick(max_rules=200).fit(np.sort(COSTS, axis=0))
     np.testing.assert_allclose(-model.scaling_.mean, COSTS.mean(axis=0), atol=0.4)
-
-
-def test_variety_agrees_with_linear_regression():
-    H = np.tanh(COSTS[:, :2] - COSTS[:, 2:])
-    expected = H.std(axis=0).mean(), LinearRegression().fit(COSTS, H).score(COSTS, H)
-    assert variety(H, COSTS) == pytest.approx(expected)
-    assert variety(np.ones((1000, 2)), COSTS) == (0, 1)
-    with pytest.raises(ValueError, match="a row"):
-        variety(H[1:], COSTS)
 
 
 @pytest.mark.parametrize(
