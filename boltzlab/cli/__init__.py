@@ -1,4 +1,7 @@
-"""The `boltzlab` command. Each subcommand imports its tools when it runs, so --help is quick."""
+"""The `boltzlab` command. Each subcommand imports its tools when it runs, so --help is quick.
+
+Each module in `COMMANDS` adds one. The work of `mt` is in `translation` and `table_features`.
+"""
 
 import argparse
 import os

@@ -8,16 +8,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from boltzlab.cli.arguments import add_command, path
+
 
 def add_to(commands: Any) -> None:
     about = "mark a folder of homework into a CSV file, with a row a student"
     warning = "This runs the students' code, with all your rights: see the book's homework page."
-    mark = commands.add_parser("mark", help=about, description=f"M{about[1:]}. {warning}")
-    mark.set_defaults(command=_mark)
-    option = mark.add_argument
-    option("autograder", metavar="AUTOGRADER.zip", help="the zip that `make homework` wrote")
-    option("folder", metavar="FOLDER", help="the submissions, in a folder or a zip")
-    option("--out", default="marks.csv", metavar="CSV", help="what to write (default: %(default)s)")
+    option = add_command(commands, "mark", about, _mark, warning).add_argument
+    option("autograder", type=path, metavar="AUTOGRADER.zip", help="the zip from `make homework`")
+    option("folder", type=path, metavar="FOLDER", help="the submissions, in a folder or a zip")
+    where = "what to write (default: %(default)s)"
+    option("--out", type=path, default="marks.csv", metavar="CSV", help=where)
     option("--force", action="store_true", help="replace that file, and any marks typed into it")
     option("--workers", type=int, metavar="N", help="notebooks at a time (default: one a core)")
     limits = [
@@ -41,7 +42,7 @@ def _mark(args: argparse.Namespace) -> None:
     from boltzlab.homework.marking.marks import mark_class
     from boltzlab.homework.marking.running import Runner
 
-    archive, folder, out = (Path(p).expanduser() for p in (args.autograder, args.folder, args.out))
+    archive, folder, out = args.autograder, args.folder, args.out
     n_workers = checks.count(cpu_count() if args.workers is None else args.workers, "--workers")
     limits = checks.positive(args.timeout, "--timeout"), checks.positive(args.memory, "--memory")
     if out.suffix.lower() != ".csv":

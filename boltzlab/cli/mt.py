@@ -1,25 +1,25 @@
 """`boltzlab mt`: train a translation system, run it, or add deep features to a phrase table."""
 
 import argparse
-import os
 from importlib import import_module
-from pathlib import Path
 from typing import Any
+
+from boltzlab.cli.arguments import add_command, path
 
 
 def add_to(commands: Any) -> None:
     about = "train and run a translation system, or add deep features to a phrase table"
-    mt = commands.add_parser("mt", help=about, description=f"{about.capitalize()}.")
-    mt.set_defaults(command=lambda args: mt.print_help())
+    mt = add_command(commands, "mt", about, lambda args: mt.print_help())
     steps = mt.add_subparsers(title="commands", metavar="COMMAND")
 
     def step(name: str, module: str, about: str) -> Any:
-        parser = steps.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
-        parser.set_defaults(command=lambda args: getattr(import_module(module), name)(args))
-        return parser.add_argument
+        def run(args: argparse.Namespace) -> None:
+            getattr(import_module(module), name)(args)
+
+        return add_command(steps, name, about, run).add_argument
 
     option = step("train", "boltzlab.cli.translation", "learn a model from parallel text")
-    pair = {"nargs": 2, "metavar": ("SRC", "TGT"), "type": _path, "required": True}
+    pair = {"nargs": 2, "metavar": ("SRC", "TGT"), "type": path, "required": True}
     option("--train", **pair, help="two UTF-8 files, whose lines translate each other")
     option("--dev", **pair, help="a few hundred other pairs, on which the weights are tuned")
     option("--deep-features", action="store_true", help="add a DBN's features to the model")
@@ -33,11 +33,11 @@ def add_to(commands: Any) -> None:
 
     about = "translate standard input to standard output, a line for a line"
     option = step("translate", "boltzlab.cli.translation", about)
-    option("model", type=_path, metavar="MODEL", help="a file from boltzlab mt train")
+    option("model", type=path, metavar="MODEL", help="a file from boltzlab mt train")
 
     about = "append a DBN's features to each rule of a phrase table"
     option = step("features", "boltzlab.cli.table_features", about)
-    option("table", type=_path, metavar="TABLE", help="in Moses or Hiero format, gzipped or not")
+    option("table", type=path, metavar="TABLE", help="in Moses or Hiero format, gzipped or not")
     option(
         "--columns",
         type=_columns,
@@ -54,13 +54,9 @@ def add_to(commands: Any) -> None:
 
 
 def _output_options(option: Any, name: str, note: str = "") -> None:
-    option("--out", type=_path, required=True, metavar=name, help=f"the file to write{note}")
+    option("--out", type=path, required=True, metavar=name, help=f"the file to write{note}")
     option("--force", action="store_true", help="replace that file if it exists")
     option("--seed", type=_seed, default=0, metavar="N", help="the random seed (default: 0)")
-
-
-def _path(text: str) -> Path:
-    return Path(os.path.expanduser(text))
 
 
 def _seed(text: str) -> int:

@@ -4,20 +4,19 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from boltzlab.cli.arguments import add_command, path
+
 PACKAGE = Path(__file__).parents[1]
 
 
 def add_to(commands: Any) -> None:
     about = "copy the lessons and the homework to a folder"
-    notebooks = commands.add_parser(
-        "notebooks", help=about, description=f"{about.capitalize()}. No file is ever overwritten."
-    )
-    notebooks.set_defaults(command=_notebooks)
-    notebooks.add_argument("folder", metavar="DIR", help="where to put them; it need not exist")
+    parser = add_command(commands, "notebooks", about, _notebooks, "No file is ever overwritten.")
+    parser.add_argument("folder", type=path, metavar="DIR", help="where to put them; it may be new")
 
 
 def _notebooks(args: argparse.Namespace) -> None:
-    folder, originals = Path(args.folder).expanduser(), _originals()
+    folder, originals = args.folder, _originals()
     added, same, kept = [], [], []
     for name, original in originals.items():
         target, content = folder / name, original.read_bytes()
@@ -44,11 +43,11 @@ def _originals() -> dict[Path, Path]:
     """Each notebook's file, by its place in the folder. Chapters stay apart, so links work."""
     # A wheel carries the lessons (see setup.py). An editable install has them beside it.
     lessons = PACKAGE / "lessons" if (PACKAGE / "lessons").is_dir() else PACKAGE.parent / "nbs"
-    found = {path.relative_to(lessons): path for path in sorted(lessons.glob("[0-9]*/*.ipynb"))}
+    found = {file.relative_to(lessons): file for file in sorted(lessons.glob("[0-9]*/*.ipynb"))}
     if not found:
         raise FileNotFoundError("This copy of boltzlab has no lessons. Install it again with pip.")
     homework = sorted(PACKAGE.glob("homework/student/*.ipynb"))
-    return found | {Path("homework", path.name): path for path in homework}
+    return found | {Path("homework", file.name): file for file in homework}
 
 
 def _create(target: Path, content: bytes) -> bool:

@@ -3,15 +3,16 @@
 import argparse
 from typing import Any
 
+from boltzlab.cli.arguments import add_command, path
+
 
 def add_to(commands: Any) -> None:
     about = "list the published results, or rerun one and print it beside the paper's"
-    reproduce = commands.add_parser("reproduce", help=about, description=f"{about.capitalize()}.")
-    reproduce.set_defaults(command=_reproduce)
-    option = reproduce.add_argument
+    option = add_command(commands, "reproduce", about, _reproduce).add_argument
     option("name", nargs="?", metavar="NAME", help="what to rerun; leave it out to see the list")
     option(
         "--out",
+        type=path,
         default="reproductions",
         metavar="DIR",
         help="where to write NAME.json and NAME.png (default: %(default)s)",

@@ -39,6 +39,13 @@ def test_a_rerun_prints_the_comparison_and_writes_two_files(capsys):
     assert written == ["ising-quick.json", "ising-quick.png"]
 
 
+def test_a_tilde_that_the_shell_leaves_is_the_home_folder(monkeypatch, tmp_path):
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    assert main([*QUICK, "--out=~/results"]) == 0
+    assert (tmp_path / "home/results/ising-quick.json").exists() and not Path("~").exists()
+
+
 @pytest.mark.parametrize("file", ["ising-quick.json", "ising-quick.png"])
 def test_only_force_overwrites_and_the_refusal_comes_first(file, capsys, monkeypatch):
     Path(file).write_bytes(b"mine")
