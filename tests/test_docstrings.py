@@ -9,15 +9,12 @@ import boltzlab as bl
 # These need a download or a notebook, or are shown at work in another name's example.
 WITHOUT_EXAMPLE = {
     *("data.faces", "data.gset", "data.mnist", "data.multi30k", "data.tagged_english"),
-    *("data.tatoeba", "data.transliterations", "plot.show", "load", "mixing.MixingWarning"),
-    *("mt.Comparison", "mt.Phrase", "mt.Rule", "mt.Translation"),
+    *("data.tatoeba", "data.transliterations", "plot.show", "mixing.MixingWarning"),
 }
-# Toolkits for writing homework and reproductions, whose modules' docstrings show how.
-TOOLKITS = {"homework", "reproduce"}
 
 
 def public_names():
-    for name in sorted(set(bl.__all__) - TOOLKITS):
+    for name in bl.__all__:
         thing = getattr(bl, name)
         if not inspect.ismodule(thing):
             yield name, thing
@@ -29,8 +26,7 @@ def public_names():
 
 
 PUBLIC = dict(public_names())
-HOMEWORK = {f"homework.{name}": getattr(bl.homework, name) for name in bl.homework.__all__}
-CLASSES = {name: thing for name, thing in (PUBLIC | HOMEWORK).items() if inspect.isclass(thing)}
+CLASSES = {name: thing for name, thing in PUBLIC.items() if inspect.isclass(thing)}
 
 
 @pytest.mark.parametrize("name", PUBLIC)

@@ -1,7 +1,8 @@
 """Checks for the homework, which try an answer on fresh cases and name the likely mistake.
 
 A student needs only `Assignment`. The other names are for writing checks: see
-`boltzlab.homework.assignments`.
+`boltzlab.homework.assignments`. A `Question` is made of `cases`. Each has one of the `targets`, or
+one that allows for `chance`, and `calling` the answer ends in one of the `verdicts`.
 """
 
 from boltzlab.homework.assignment import Assignment, names

@@ -28,6 +28,13 @@ class Case:
         Call the function this many times, and judge the list of its answers.
     note : str, optional
         A line to show with a failure, such as what the numbers from `read` mean.
+
+    Examples
+    --------
+    >>> case = Case({"x": 4}, 16, mistakes={"This is the root, not the square.": 2})
+    >>> Question(lambda rng: [case]).judge(np.sqrt, [case])
+    Traceback (most recent call last):
+    boltzlab.homework.verdicts.Wrong: This is the root, not the square.
     """
 
     given: Mapping[str, Any] | None
@@ -40,7 +47,11 @@ class Case:
 
 @dataclass
 class Question:
-    """The check of one name in a notebook. Make one with the decorator `question`."""
+    """The check of one name in a notebook. Make one with the decorator `question`.
+
+    >>> square = Question(lambda rng: [Case({"x": x}, x**2) for x in rng.normal(size=3)])
+    >>> square.judge(np.square, square.cases(np.random.default_rng(0)))  # no complaint
+    """
 
     cases: Callable[[np.random.Generator], Iterable[Case]]
     allow: Iterable[Callable] = ()
@@ -93,6 +104,14 @@ def question(
     The answer may run no code from the packages in `forbid`, except through `exact.states`,
     `exact.index`, the functions in `allow` and any that it is given. `hidden` says that the
     check sees only the answer's form, and that the marker has a test of its own.
+
+    >>> @question()
+    ... def spins(rng):
+    ...     state = rng.integers(2, size=3)
+    ...     yield Case({"state": state}, 2 * state - 1)
+    >>> spins.judge(np.sum, spins.cases(np.random.default_rng(0)))
+    Traceback (most recent call last):
+    boltzlab.homework.verdicts.Wrong: The answer has the wrong shape.
     """
     return lambda cases: Question(cases, tuple(allow), tuple(forbid), hidden)
 

@@ -50,8 +50,15 @@ class Distribution(Target):
 
 @dataclass
 class Rates(Target):
-    """`n_draws` arrays of 0 and 1, each entry on with its own probability. This cannot see
-    whether entries depend on each other, as `Distribution` can."""
+    """`n_draws` arrays of 0 and 1, each entry on with its own probability.
+
+    The answer is (n_draws, ...), where `probabilities` has the shape of one draw. This cannot see
+    whether entries depend on each other, as `Distribution` can.
+
+    >>> draws = np.random.default_rng(0).random((1000, 2)) < [0.1, 0.8]
+    >>> [Rates(p, 1000).accepts(draws) for p in ([0.1, 0.8], [0.1, 0.6])]
+    [True, False]
+    """
 
     probabilities: Any
     n_draws: int
@@ -63,10 +70,15 @@ class Rates(Target):
 
 @dataclass
 class Mean(Target):
-    """`n_draws` arrays whose mean is `values`, by a t-test on each entry.
+    r"""`n_draws` arrays whose mean is `values`, by a t-test on each entry.
 
+    The answer is (n_draws, ...), and $t = |\bar x - \mu| / (s / \sqrt n)$ along its first axis.
     The test needs the mean to be nearly Gaussian: use hundreds of draws, and no rare events.
     It allows one standard error more than theory asks, for the skew that is left.
+
+    >>> draws = np.random.default_rng(0).normal([0, 3], size=(1000, 2))
+    >>> [Mean(values, 1000).accepts(draws) for values in ([0, 3], [0, 3.5])]
+    [True, False]
     """
 
     values: Any

@@ -91,7 +91,11 @@ class Numbers(Target):
 
 @dataclass
 class Between(Target):
-    """Any numbers of this shape in this range: all that a student is told about an experiment."""
+    """Any numbers of this shape in this range: all that a student is told about an experiment.
+
+    >>> [Between(0, 1, shape=(2,)).accepts(got) for got in ([0.2, 1], [0.2, 7], 0.2)]
+    [True, False, False]
+    """
 
     low: float
     high: float
@@ -106,7 +110,11 @@ class Between(Target):
 
 @dataclass
 class Satisfies(Target):
-    """Any answer for which `test` is true. Others get the `hint`."""
+    """Any answer for which `test` is true. Others get the `hint`.
+
+    >>> Satisfies(lambda s: sum(s) == 1, "Turn on just one unit.").verdict([1, 1]).hint
+    'Turn on just one unit.'
+    """
 
     test: Callable[[Any], Any]
     hint: str = DIFFERENT
@@ -118,7 +126,11 @@ class Satisfies(Target):
 
 @dataclass
 class Equal(Target):
-    """Exactly this string, set or other value that is not made of numbers."""
+    """Exactly this string, set or other value that is not made of numbers.
+
+    >>> Equal({"cat", "dog"}).accepts({"dog", "cat"}), Equal("cat").accepts("Cat")
+    (True, False)
+    """
 
     value: Any
 

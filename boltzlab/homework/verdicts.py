@@ -13,6 +13,9 @@ class Wrong(Exception):
 
     The `hint` is always the check's own wording. Whatever came from the student's code, or from
     the case, goes in the `detail`, which a marker does not pass on.
+
+    >>> print(Wrong("The sign is flipped.", detail="yours: -3"))
+    The sign is flipped.
     """
 
     def __init__(self, hint: str, detail: str = "") -> None:
@@ -21,7 +24,11 @@ class Wrong(Exception):
 
 
 class NotDone(Wrong):
-    """A question that has not been attempted."""
+    """A question that has not been attempted.
+
+    >>> NotDone().hint
+    'Replace the ... with your answer, and run its cell.'
+    """
 
     def __init__(self, hint: str = "Replace the ... with your answer, and run its cell.") -> None:
         super().__init__(hint)

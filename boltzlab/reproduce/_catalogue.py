@@ -9,7 +9,11 @@ from boltzlab import checks
 
 
 def names() -> list[str]:
-    """The names of the reproductions, in the order of the course."""
+    """The names of the reproductions, in the order of the course.
+
+    >>> "max-cut" in names()
+    True
+    """
     return sorted(_found(), key=lambda name: (find(name).LESSON, name))
 
 

@@ -14,7 +14,15 @@ from boltzlab.progress import progress
 
 @dataclass(frozen=True)
 class Checkpoints:
-    """A `folder` of work in progress. With none, the work is done and not kept."""
+    """A `folder` of work in progress. With none, the work is done and not kept.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     for attempt in range(2):  # the second finds the work done
+    ...         Checkpoints(Path(folder)).stages("count", None, lambda state, i: print(i), 2)
+    0
+    1
+    """
 
     folder: Path | None = None
 

@@ -12,7 +12,11 @@ HEADER = ("Quantity", "Published", "Rerun")
 
 
 class Row(NamedTuple):
-    """One line of the comparison. Leave `published` empty where the paper gives no figure."""
+    """One line of the comparison. Leave `published` empty where the paper gives no figure.
+
+    >>> Row("Solved", "All", spread([0.9, 1, 1], ".0%"))
+    Row(quantity='Solved', published='All', rerun='100% (90% to 100%)')
+    """
 
     quantity: str
     published: str
@@ -25,6 +29,13 @@ class Report:
 
     `setup` and `conclusion` are a paragraph each. `deviations` lists every way in which the rerun
     departs from the paper. Take each measured figure from the numbers, so that it cannot go stale.
+
+    >>> print(Report("A coin is tossed 100 times.", [Row("Heads", "50", "47")]).text())
+    A coin is tossed 100 times.
+    <BLANKLINE>
+    Quantity  Published  Rerun
+    --------  ---------  -----
+    Heads     50         47
     """
 
     setup: str

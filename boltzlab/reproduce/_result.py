@@ -24,6 +24,10 @@ class Result:
     """What a reproduction measured (`numbers`), from which seeds, and what it cost.
 
     Print it for the comparison with the paper, or call `show` in a notebook.
+
+    >>> result = load("ising")
+    >>> result.seeds["Lattices"], result.report.rows[0].quantity
+    ([0, 1, 2, 3, 4, 5, 6, 7], 'm at T = 1.5')
     """
 
     name: str
@@ -37,10 +41,12 @@ class Result:
 
     @property
     def title(self) -> str:
+        """The heading of the reproduction."""
         return find(self.name).TITLE
 
     @property
     def report(self) -> Report:
+        """The `numbers` in words, beside the published figures."""
         return find(self.name).describe(self.numbers)
 
     def plot(self) -> None:
@@ -94,6 +100,9 @@ def run(
 
     It writes nothing, unless `checkpoints` names a folder. A long run then keeps its progress
     there, and resumes from it after an interruption.
+
+    >>> run("ising", quick=True, n_workers=1).seeds
+    {'Lattices': [0, 1]}
     """
     runner = Runner(n_workers, None if checkpoints is None else Path(checkpoints))
     start = time.perf_counter() - runner.earlier_wall_seconds
@@ -110,7 +119,11 @@ def run(
 
 
 def load(name: str, folder: str | Path = SHIPPED) -> Result:
-    """The result that ships with the course, or your own rerun if you give its `folder`."""
+    """The result that ships with the course, or your own rerun if you give its `folder`.
+
+    >>> load("ising").title
+    'The magnetisation of the Ising lattice'
+    """
     find(name)
     path = Path(folder) / f"{name}.json"
     if not path.is_file():
