@@ -8,9 +8,14 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_array
 from sklearn.utils.validation import validate_data
 
+from boltzlab import checks
+from boltzlab.checks import Seed
+
 
 class Model(BaseEstimator):
     """A scikit-learn estimator that explains two common slips: no `fit`, and unflattened images."""
+
+    _stream: np.random.Generator  # set by `fit`, in models that go on to make random choices
 
     def _table(self, X: Any, reset: bool = False, dtype: Any = None, **options: Any) -> Any:
         """`X` as rows of floats, with the columns that `fit` saw unless it is to `reset` them."""
@@ -29,6 +34,10 @@ class Model(BaseEstimator):
     def _note_columns(self, X: Any) -> None:
         """Call this once nothing is left to refuse, so that a refusal leaves the old fit whole."""
         validate_data(self, X, skip_check_array=True)
+
+    def _rng(self, random_state: Seed) -> np.random.Generator:
+        """The model's own stream, which moves on from call to call, unless a seed is given."""
+        return self._stream if random_state is None else checks.generator(random_state)
 
     if not TYPE_CHECKING:  # or mypy would pass any misspelt attribute
 

@@ -1,14 +1,17 @@
-"""Cutting a pass over the data into batches, for RBMs and for backprop alike."""
+"""Taking rows of the data a few at a time, for RBMs and for backprop alike."""
 
 import math
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from boltzlab import checks
 from boltzlab.checks import Array
 
 
 def n_batches(n_rows: int, batch_size: int) -> int:
+    """The fewest batches that hold all the rows."""
     return math.ceil(n_rows / checks.count(batch_size, "batch_size"))
 
 
@@ -21,3 +24,17 @@ def shuffled_batches(n_rows: int, batch_size: int, rng: np.random.Generator) -> 
     [4, 4, 3]
     """
     return np.array_split(rng.permutation(n_rows), n_batches(n_rows, batch_size))
+
+
+def probe(n_rows: int, most: int = 500) -> slice:
+    """Up to `most` evenly spaced rows, on which to watch training at little cost.
+
+    >>> np.arange(10)[probe(10, most=4)]
+    array([0, 3, 6, 9])
+    """
+    return slice(None, None, max(1, math.ceil(n_rows / most)))
+
+
+def dense(X: Any) -> Array:
+    """Rows as an array. Sparse data are filled in only now, so that the whole never is."""
+    return X.toarray() if sparse.issparse(X) else X

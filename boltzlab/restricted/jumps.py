@@ -15,6 +15,12 @@ class Landmarks:
 
     They give a distribution that is easy both to sample and to evaluate:
     $Q(h) = \frac{1}{n} \sum_m P(h \mid v^m)$.
+
+    >>> from boltzlab.restricted.units import Binary
+    >>> layers = Layers(np.log([[3.0]]), np.zeros(1), np.zeros(1), Binary())
+    >>> landmarks = Landmarks(layers, v=np.zeros((1, 1)))  # so Q is a fair coin
+    >>> np.exp(landmarks.log_weights(np.array([[0.0], [1.0]])))  # whose mean is Z = 6
+    array([4., 8.])
     """
 
     def __init__(self, layers: Layers, v: Array) -> None:

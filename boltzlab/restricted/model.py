@@ -17,14 +17,10 @@ from boltzlab.energy.estimator import Model
 from boltzlab.energy.network import Network
 from boltzlab.progress import progress
 from boltzlab.restricted import partition
-from boltzlab.restricted.jumps import Landmarks
+from boltzlab.restricted.batches import dense
 from boltzlab.restricted.layers import Layers
 from boltzlab.restricted.path import Path
 from boltzlab.restricted.units import Binary, Units
-
-
-def dense(X: Any) -> Array:
-    return X.toarray() if sparse.issparse(X) else X
 
 
 class RBMModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
@@ -103,9 +99,8 @@ class RBMModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
         layers, rows, rng = self.to_layers(), self._rows(X), np.random.default_rng(self._seed)
         n_runs, n_steps = self._chains(n_runs, "n_runs", least=2), checks.count(n_steps, "n_steps")
         v = dense(rows[np.resize(rng.permutation(rows.shape[0]), n_runs)])
-        log_Z = Path.towards(layers, layers.units.lengths(v), rng, self._base()).down(
-            v, n_steps, rng
-        )
+        path = Path.towards(layers, layers.units.lengths(v), rng, self._hints().base)
+        log_Z = path.down(v, n_steps, rng)
         # The free energy is exact and cheap, so every row gives it. Z is shared, and a few will do.
         # But each length has its own Z, and then a row's two terms must be kept together.
         if layers.units.has_length:
@@ -130,11 +125,13 @@ class RBMModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
         layers, shape = self.to_layers(), (self._chains(n_samples, "n_samples"), 1)
         lengths = np.full(shape, self._length(length), layers.W.dtype)
         n_steps = checks.count(n_steps, "n_steps")
-        rng, guides = self._rng(random_state), (self._base(), self._landmarks())
-        return partition.sample(layers, lengths, n_steps, rng, *guides)
+        return partition.sample(layers, lengths, n_steps, self._rng(random_state), self._hints())
 
     def gibbs(self, X: ArrayLike, n_steps: int = 1, random_state: Seed = None) -> Array:
-        """Where a chain from each row is after `n_steps`, each from visible to hidden and back."""
+        r"""Where a chain from each row is after `n_steps`: (n_rows, n_visible).
+
+        A step draws $h$ from $P(h \mid v)$, and then $v$ from $P(v \mid h)$.
+        """
         layers, rng = self.to_layers(), self._rng(random_state)
         v = checks.numbers(self._rows(X), "X", layers.W.dtype)
         for _ in progress(range(checks.count(n_steps, "n_steps")), "Sampling"):
@@ -144,9 +141,9 @@ class RBMModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
     def complete(
         self, X: ArrayLike, known: ArrayLike, n_steps: int = 200, random_state: Seed = None
     ) -> Array:
-        """Each row, with a sample in place of the units where `known` is false.
+        """Each row, with a sample in place of the units where `known` is false: the shape of `X`.
 
-        `known` has the shape of `X`, or of one row. What `X` holds at the other units is ignored.
+        `known` has that shape too, or is one row. What `X` holds at the other units is ignored.
         """
         layers, rng = self.to_layers(), self._rng(random_state)
         if layers.units.has_length:
@@ -199,19 +196,13 @@ class RBMModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
         layers, known = self.to_layers(), self._known_partitions
         key = joblib.hash((layers, lengths, n_runs, n_steps))
         if key not in known:
-            rng = np.random.default_rng(self._seed)
-            known[key] = partition.log_partitions(
-                layers, lengths, n_runs, n_steps, rng, self._base(), self._landmarks()
-            )
+            rng, hints = np.random.default_rng(self._seed), self._hints()
+            known[key] = partition.log_partitions(layers, lengths, n_runs, n_steps, rng, hints)
         return known[key]
 
-    def _base(self) -> Array | None:
-        """The visible biases from which to anneal, if training found better ones than a guess."""
-        return None
-
-    def _landmarks(self) -> Landmarks | None:
-        """Where the clusters are, if training found out."""
-        return None
+    def _hints(self) -> partition.Hints:
+        """The weights alone give none. `RBM` adds those of its training."""
+        return partition.Hints()
 
     @property
     def _units(self) -> Units:
@@ -248,6 +239,3 @@ class RBMModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
                 "Give a length, such as length=100, for word counts and only for them."
             )
         return 1 if length is None else checks.count(length, "length")
-
-    def _rng(self, random_state: Seed) -> np.random.Generator:
-        return self._stream if random_state is None else checks.generator(random_state)

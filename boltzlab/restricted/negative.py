@@ -53,6 +53,18 @@ class NegativePhase:
             v, h_means = step(layers, self.chains[:, :n], lengths)
         return v, h_means, np.full(n, 1 / n, v.dtype)
 
+    def hints(self, layers: Layers, method: str) -> partition.Hints:
+        """What training by this `method` can tell whoever samples the model, or estimates Z."""
+        if method == "tempered":
+            # Where chains need tempering, a short run finds only one cluster. The data know all.
+            return partition.Hints(base=self.base)
+        if method == "jumping" and not layers.units.has_length:
+            # Chains that jumped are spread over the clusters, so they show where those are.
+            h = self.chains[0]
+            v = layers.visible_means(h, layers.units.lengths(h))
+            return partition.Hints(landmarks=Landmarks(layers, v))
+        return partition.Hints()
+
     def _run_documents(
         self, layers: Layers, h_data: Array, lengths: Array, k: int
     ) -> tuple[Array, Array, Array]:

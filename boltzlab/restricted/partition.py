@@ -5,6 +5,8 @@ along a `Path`. Annealing can lose a whole cluster on the way, which `Landmarks`
 For word counts, `lengths.py` finds the partition function along a path of its own.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import logsumexp, softmax
 
@@ -21,14 +23,20 @@ from boltzlab.restricted.units import Binary, Units
 MAX_TERMS = 2**30  # states of one layer times units of the other: some seconds of work
 
 
+class Hints(NamedTuple):
+    """What training found out about where the model's states lie, if anything."""
+
+    base: Array | None = None  # visible biases from which to anneal
+    landmarks: Landmarks | None = None  # places to which chains may jump
+
+
 def log_partitions(
     layers: Layers,
     lengths: Array,
     n_runs: int,
     n_steps: int,
     rng: np.random.Generator,
-    base: Array | None,
-    landmarks: Landmarks | None,
+    hints: Hints,
 ) -> list[Estimate]:
     r"""$\ln Z$ for each of `lengths`, which is just [1] unless the units are counts."""
     if smaller := _smaller_side(layers):
@@ -37,9 +45,9 @@ def log_partitions(
     if layers.units.has_length:
         return anneal_lengths(layers, lengths, n_runs, n_steps, rng)
     column = np.ones((n_runs, 1), layers.W.dtype)
-    log_w = Path.towards(layers, column, rng, base).up(column, n_steps, rng)[1]
+    log_w = Path.towards(layers, column, rng, hints.base).up(column, n_steps, rng)[1]
     annealed = Estimate.from_log_weights(log_w)
-    if landmarks is None:
+    if (landmarks := hints.landmarks) is None:
         return [annealed]
     # An importance estimate is seldom much too high, but falls short by any mass that it misses.
     nearby = Estimate.from_log_weights(landmarks.log_weights(landmarks.draw(10 * n_runs, rng)))
@@ -47,24 +55,19 @@ def log_partitions(
 
 
 def sample(
-    layers: Layers,
-    lengths: Array,
-    n_steps: int,
-    rng: np.random.Generator,
-    base: Array | None,
-    landmarks: Landmarks | None,
+    layers: Layers, lengths: Array, n_steps: int, rng: np.random.Generator, hints: Hints
 ) -> Array:
     """A visible vector for each entry of the column `lengths`, which are all equal."""
     if smaller := _smaller_side(layers):
         h, per_length = _log_marginal(smaller)
         h = rng.choice(h, len(lengths), p=softmax(lengths[0] * per_length)).astype(layers.W.dtype)
         return layers.sample_visible(h, lengths, rng) if smaller is layers else h
-    v = Path.towards(layers, lengths, rng, base).up(lengths, n_steps // 2, rng)[0]
+    v = Path.towards(layers, lengths, rng, hints.base).up(lengths, n_steps // 2, rng)[0]
     layers = layers.held_still()
     for step in progress(range(n_steps - n_steps // 2), "Sampling"):
         h = layers.sample_hidden(v, rng)
-        if landmarks and step % 30 == 0:
-            landmarks.jump(h, rng)
+        if hints.landmarks and step % 30 == 0:
+            hints.landmarks.jump(h, rng)
         v = layers.sample_visible(h, lengths, rng)
     return v
 

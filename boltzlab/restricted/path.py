@@ -19,6 +19,12 @@ class Path:
     r"""At $\beta$, the parameters are $\beta W$, $\beta c$ and $\beta b + (1 - \beta)\,$`base`.
 
     In the methods, `beta` is a number or a column, and `inputs` is `layers.hidden_inputs(v)`.
+
+    >>> from boltzlab.restricted.units import Binary
+    >>> path = Path(Layers(np.log([[3.0]]), np.zeros(1), np.zeros(1), Binary()), base=np.zeros(1))
+    >>> _, log_w = path.up(np.ones((1000, 1)), n_steps=20, rng=np.random.default_rng(0))
+    >>> round(np.exp(log_w).mean())  # Z = 1 + 1 + 1 + 3
+    6
     """
 
     layers: Layers
@@ -48,6 +54,7 @@ class Path:
     def sample_visible(
         self, h: Array, beta: Array | float, lengths: Array, rng: np.random.Generator
     ) -> Array:
+        r"""A draw from $P(v \mid h)$ at `beta`."""
         inputs = self.layers.visible_inputs(h)
         inputs *= beta
         inputs += (1 - beta) * self.base

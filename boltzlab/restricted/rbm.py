@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boltzlab import checks
-from boltzlab.checks import Array, Seed
+from boltzlab.checks import Seed
 from boltzlab.progress import progress
 from boltzlab.restricted import history
-from boltzlab.restricted.batches import n_batches, shuffled_batches
-from boltzlab.restricted.jumps import Landmarks
+from boltzlab.restricted.batches import dense, n_batches, probe, shuffled_batches
 from boltzlab.restricted.layers import Layers
-from boltzlab.restricted.model import RBMModel, dense
+from boltzlab.restricted.model import RBMModel
 from boltzlab.restricted.negative import NegativePhase
+from boltzlab.restricted.partition import Hints
 from boltzlab.restricted.settings import Settings
 from boltzlab.restricted.training import Gradients, Trainer, gradient
 from boltzlab.restricted.units import Units
@@ -85,12 +85,28 @@ class RBM(RBMModel):
     though `sample` can miss a cluster too rare to hold one of the `batch_size` chains.
     Compare `score` with `reverse_score`.
 
+    Chains also lag behind weights that move quickly. On digits, the default rate scores well, but
+    leaves a model that gives most of its probability to a few classes, and `sample` shows that.
+    `k=10` spreads it more evenly. `learning_rate=0.03` does so better still, but scores far worse.
+
     Examples
     --------
     >>> X = [[1, 1, 0, 0], [0, 0, 1, 1]] * 50
     >>> rbm = RBM(n_hidden=2, random_state=0).fit(X)
     >>> np.exp(rbm.score_samples([[1, 1, 0, 0], [1, 0, 1, 0]])).round(1)
     array([0.5, 0. ])
+
+    With one unit in each layer, the answers can be checked by hand. The state with both on has
+    $e^{-E} = 3$, and the other three have 1.
+
+    >>> pair = RBM.from_weights([[np.log(3)]], [0], [0], random_state=0)
+    >>> pair.transform([[0], [1]]).ravel(), pair.inverse_transform([[0], [1]]).ravel()
+    (array([0.5 , 0.75]), array([0.5 , 0.75]))
+    >>> np.exp(-pair.free_energy([[0], [1]])), round(math.exp(pair.log_partition().value))
+    (array([2., 4.]), 6)
+    >>> exact, chains = pair.sample(6000), pair.gibbs([[0]] * 6000, n_steps=10)
+    >>> round(6 * exact.mean()), round(6 * chains.mean())  # on 4 times in 6
+    (4, 4)
     """
 
     def __init__(
@@ -130,7 +146,10 @@ class RBM(RBMModel):
     def from_weights(
         cls, weights: ArrayLike, visible_bias: ArrayLike, hidden_bias: ArrayLike, **settings: Any
     ) -> Self:
-        """An RBM with copies of these parameters. `settings` are those of the constructor."""
+        """An RBM with copies of these parameters. `settings` are those of the constructor.
+
+        The shapes are (n_visible, n_hidden), (n_visible,) and (n_hidden,).
+        """
         W = checks.numbers(weights, "weights").copy()
         b = checks.numbers(visible_bias, "visible_bias").flatten()
         c = checks.numbers(hidden_bias, "hidden_bias").flatten()
@@ -232,6 +251,8 @@ class RBM(RBMModel):
         dtype = self.weights_.dtype
         lam = np.full(len(self.hidden_bias_), 0.5, dtype)
         self._trainer = Trainer(mu.astype(dtype), lam, NegativePhase(b.astype(dtype), rng))
+        if hasattr(self, "method_"):  # an earlier fit's, whose chains are gone
+            del self.method_
         self.history_: dict[str, list[float]] = {"reconstruction_error": [], "hidden_activity": []}
 
     def _epoch(self, X: Any, start: float, end: float) -> None:
@@ -246,8 +267,8 @@ class RBM(RBMModel):
                 for batch, rate in zip(batches, rates.tolist(), strict=True):
                     v = dense(X[batch]).astype(layers.W.dtype, copy=False)
                     trainer.step(layers, v, rate, settings)
-                probe = dense(X[:: math.ceil(X.shape[0] / N_PROBE)])
-                signs = history.measure(layers, probe, trainer.visible_offset)
+                few = dense(X[probe(X.shape[0], N_PROBE)])
+                signs = history.measure(layers, few, trainer.visible_offset)
         except FloatingPointError:
             del self.weights_, self._trainer  # what is left is no model
             raise ValueError(
@@ -260,13 +281,7 @@ class RBM(RBMModel):
             self.history_[name].append(value)
         self.method_ = settings.method
 
-    def _base(self) -> Array | None:
-        # Where chains need tempering, a short run finds only one cluster. The data know them all.
-        return self._trainer.negative.base if getattr(self, "method_", "") == "tempered" else None
-
-    def _landmarks(self) -> Landmarks | None:
-        # Chains that jumped are spread over the clusters, in the model's own proportions.
-        if getattr(self, "method_", "") != "jumping" or self.units_.has_length:
-            return None
-        layers, h = self.to_layers(), self._trainer.negative.chains[0]
-        return Landmarks(layers, layers.visible_means(h, layers.units.lengths(h)))
+    def _hints(self) -> Hints:
+        if not hasattr(self, "method_"):  # no epoch has finished
+            return super()._hints()
+        return self._trainer.negative.hints(self.to_layers(), self.method_)

@@ -9,7 +9,7 @@ from boltzlab.restricted import partition
 from boltzlab.restricted.units import Units
 
 METHODS = "auto", "pcd", "cd", "jumping", "tempered", "exact"
-QUICK_TERMS, MAX_TERMS = 2**16, 2**24  # the exact gradient takes a millisecond; half a second
+QUICK_TERMS, SLOW_TERMS = 2**16, 2**24  # the exact gradient takes a millisecond; half a second
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Settings:
         work = partition.n_terms(units, n_visible, n_hidden)
         if method == "auto":
             method = "exact" if work <= QUICK_TERMS else "jumping"
-        if method == "exact" and work > MAX_TERMS:
+        if method == "exact" and work > SLOW_TERMS:
             raise ValueError(
                 "The exact gradient needs a binary layer of about 16 or fewer units, whose "
                 'states it lists at every step. Use method="auto".'

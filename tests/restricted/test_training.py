@@ -198,6 +198,17 @@ def test_an_interrupted_fit_keeps_what_it_learned():
     assert rbm.score(X) > -5  # independent pixels score -6.2
 
 
+@pytest.mark.parametrize("method", ["jumping", "tempered"])
+def test_a_second_fit_shows_its_callback_the_same_as_the_first(method, no_enumeration):
+    def watch(rbm):
+        seen.append(rbm.sample(5, n_steps=4))
+
+    no_enumeration()
+    seen, rbm = [], bl.RBM(4, method=method, n_epochs=1, random_state=0)
+    rbm.fit(COINS, callback=watch).fit(COINS, callback=watch)
+    np.testing.assert_array_equal(seen[:2], seen[2:])
+
+
 def test_scikit_learn_can_search_and_chain_it():
     X = np.tile(bl.data.bars_and_stripes(3), (4, 1))
     rbm = bl.RBM(n_epochs=100, random_state=0)
