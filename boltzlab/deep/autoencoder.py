@@ -14,14 +14,18 @@ from boltzlab import checks
 from boltzlab.checks import Array, Seed
 from boltzlab.deep import tuning
 from boltzlab.deep.backprop import FeedForward
-from boltzlab.deep.dbn import DBN, layer_sizes, template
+from boltzlab.deep.dbn import DBN, layer_sizes, seed_from, template
 from boltzlab.energy.estimator import Model
 from boltzlab.restricted.rbm import RBM
 from boltzlab.restricted.units import Binary, Gaussian
 
 
 class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
-    """A DBN's weights encode, their transposes decode, and backprop then fine-tunes both.
+    r"""A DBN's weights encode, their transposes decode, and backprop then fine-tunes both.
+
+    Backprop lowers the cross-entropy between a row $v$ and its reconstruction $\hat v$:
+
+    $$E = -\sum_i [v_i \ln \hat v_i + (1 - v_i) \ln (1 - \hat v_i)]$$
 
     Parameters
     ----------
@@ -109,7 +113,7 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
         kinds.append("linear" if self._real else "logistic")
         if pretrain:
             if logistic := sizes if code == "logistic" else sizes[:-1]:
-                self.dbn_ = DBN(logistic, rbm=rbm, random_state=int(rng.integers(2**31)))
+                self.dbn_ = DBN(logistic, rbm=rbm, random_state=seed_from(rng))
                 self.dbn_.fit(rows)
             weights, biases = self._unroll(rows, sizes[-1] if code == "linear" else 0)
         else:
@@ -123,9 +127,9 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
     def fine_tune(self, X: ArrayLike) -> Self:
         """Carry on with backprop from the present weights, with the present settings."""
         inputs = self._inputs(self._rows(X))
-        n_epochs, settings = self._settings(len(inputs))
+        settings = self._settings(len(inputs))
         settings |= {"history": self.history_, "random_state": self._stream}
-        tuning.train(self.network_, inputs, inputs, n_epochs, **settings)
+        tuning.train(self.network_, inputs, inputs, **settings)
         return self
 
     def transform(self, X: ArrayLike) -> Array:
@@ -134,7 +138,7 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
         return self.network_.forward(inputs, stop=len(self.network_.weights) // 2)[-1]
 
     def inverse_transform(self, codes: ArrayLike) -> Array:
-        """The row that each code stands for."""
+        """The row that each code stands for: (n_rows, n_columns)."""
         check_is_fitted(self, "network_")
         outputs = self.network_.forward(codes, start=len(self.network_.weights) // 2)[-1]
         return self._centre + self._scale * outputs.astype(float)
@@ -167,11 +171,8 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
         layers = up + down[::-1]
         return [W for W, _ in layers], [b for _, b in layers]
 
-    def _settings(self, n_rows: int) -> tuple[int, dict[str, Any]]:
-        return tuning.epochs_for(self.n_epochs, n_rows), {
-            "learning_rate": checks.positive(self.learning_rate, "learning_rate"),
-            "batch_size": checks.count(self.batch_size, "batch_size"),
-        }
+    def _settings(self, n_rows: int) -> dict[str, Any]:
+        return tuning.settings(n_rows, self.n_epochs, self.learning_rate, self.batch_size)
 
     def _rows(self, X: ArrayLike) -> Array:
         check_is_fitted(self, "network_")

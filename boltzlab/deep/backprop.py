@@ -42,6 +42,11 @@ class FeedForward:
     array([[0.5]])
     >>> net.backward(net.forward([[1]]), [[1]])  # beta (t - y) y (1 - y)
     [array([[0.375]])]
+    >>> net.error([[1]], [[1]]), net.gradients([[1]], [[1]])
+    (0.125, ([array([[-0.375]])], [array([-0.375])]))
+    >>> net.step([[1]], [[1]], rate=1)
+    >>> net.weights
+    [array([[2.375]])]
     """
 
     weights: list[Array]
@@ -120,11 +125,11 @@ class FeedForward:
         return activities
 
     def predict(self, X: ArrayLike) -> Array:
-        """The activities of the output layer."""
+        """The activities of the output layer: (n_rows, n_outputs)."""
         return self.forward(X)[-1]
 
     def error(self, X: ArrayLike, targets: ArrayLike) -> float:
-        """$E$, as a mean over the rows."""
+        """$E$, as a mean over the rows. `targets` is (n_rows, n_outputs)."""
         *_, below, y = self.forward(X)
         t, h = self._targets(targets, y), self._inputs(below, -1)
         if self.loss == "squared" or self.kinds[-1] == "linear":

@@ -14,7 +14,7 @@ from boltzlab import checks
 from boltzlab.checks import Array, Seed
 from boltzlab.deep import tuning
 from boltzlab.deep.backprop import FeedForward
-from boltzlab.deep.dbn import DBN, layer_sizes, template
+from boltzlab.deep.dbn import DBN, layer_sizes, seed_from, template
 from boltzlab.deep.ranks import Ranks
 from boltzlab.deep.updown import LabelledStack
 from boltzlab.energy.estimator import Model
@@ -73,8 +73,11 @@ class DBNClassifier(ClassifierMixin, Model):
     Examples
     --------
     >>> X, y = [[170, 0.1], [150, 0.4], [175, 0.2], [155, 0.5]] * 10, ["tall", "short"] * 20
-    >>> DBNClassifier(layers=(8, 8), random_state=0).fit(X, y).predict([[180, 0.1]])
+    >>> model = DBNClassifier(layers=(8, 8), random_state=0).fit(X, y)
+    >>> model.predict([[180, 0.1]])
     array(['tall'], dtype='<U5')
+    >>> model.dream(["short", "tall"], n_frames=5).shape
+    (5, 2, 2)
     """
 
     def __init__(
@@ -130,11 +133,11 @@ class DBNClassifier(ClassifierMixin, Model):
         features, n = self._levels(rows), len(self.classes_)
         if self.pretrain:
             if len(sizes) > 1:
-                self.dbn_ = DBN(sizes[:-1], rbm=lower, random_state=int(rng.integers(2**31)))
+                self.dbn_ = DBN(sizes[:-1], rbm=lower, random_state=seed_from(rng))
                 features = self.dbn_.fit_transform(features)
             visible = Blocks((Binary(), features.shape[1]), (Softmax(), n))
             top = clone(top).set_params(n_hidden=sizes[-1], visible=visible)
-            top.set_params(random_state=int(rng.integers(2**31)))
+            top.set_params(random_state=seed_from(rng))
             top.fit(np.hstack([features, self._one_hot(y)]))
             self.stack_ = LabelledStack.untie(self.dbn_.rbms_ if self.dbn_ else [], top, n)
         else:
@@ -151,18 +154,18 @@ class DBNClassifier(ClassifierMixin, Model):
         check_is_fitted(self)
         rows, y = check_X_y(self._table(X), y, estimator=self)
         rows, labels, rng = self._levels(rows), self._one_hot(y), self._stream
-        n_epochs, settings = self._settings(len(rows), rows.shape[1], self.stack_ is not None)
+        settings = self._settings(len(rows), rows.shape[1], self.stack_ is not None)
         if self.fine_tuning == "backprop":
             self.network_ = self.network_ or self._generative().unroll()
             settings |= {"history": self.history_, "random_state": rng}
-            tuning.train(self.network_, rows, labels, n_epochs, **settings)
+            tuning.train(self.network_, rows, labels, **settings)
         elif self.fine_tuning == "up-down":
-            self.network_, rate = None, settings["learning_rate"]
+            self.network_, n_epochs, rate = None, settings["n_epochs"], settings["learning_rate"]
             self._generative().fine_tune(rows, labels, n_epochs, rate, self.history_, rng)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """The probability of each of `classes_`: (n_rows, n_classes)."""
+        """The probability of each of `classes_`: (n_rows, n_classes), good to about 6 decimals."""
         check_is_fitted(self)
         rows = self._levels(self._table(X))
         model = self.network_.predict if self.network_ else self._generative().label_probabilities
@@ -184,15 +187,13 @@ class DBNClassifier(ClassifierMixin, Model):
         """
         check_is_fitted(self)
         counts = checks.count(n_frames, "n_frames"), checks.count(every, "every")
-        rng = self._stream if random_state is None else checks.generator(random_state)
+        rng = self._rng(random_state)
         clamped = self._one_hot(np.array(labels, object))
         checks.room((n_frames, len(clamped), self.n_features_in_), "Take fewer frames.")
         frames = self._generative().dream(clamped, *counts, rng)
         return self._ranks.decode(frames) if self._ranks else frames
 
-    def _settings(
-        self, n_rows: int, n_columns: int, pretrained: bool
-    ) -> tuple[int, dict[str, Any]]:
+    def _settings(self, n_rows: int, n_columns: int, pretrained: bool) -> dict[str, Any]:
         if self.fine_tuning is not None:
             checks.choice(self.fine_tuning, "fine_tuning, unless None,", ("backprop", "up-down"))
         if not pretrained and self.fine_tuning != "backprop":
@@ -200,11 +201,8 @@ class DBNClassifier(ClassifierMixin, Model):
         rate = 0.003 if self.fine_tuning == "backprop" else 0.03
         rate = rate if self.learning_rate is None else self.learning_rate
         noise = min(1.5, n_columns**0.5 / 20) if self.noise is None else self.noise
-        return tuning.epochs_for(self.n_epochs, n_rows), {
-            "learning_rate": checks.positive(rate, "learning_rate"),
-            "batch_size": checks.count(self.batch_size, "batch_size"),
-            "noise": checks.between(noise, "noise"),
-        }
+        settings = tuning.settings(n_rows, self.n_epochs, rate, self.batch_size)
+        return settings | {"noise": checks.between(noise, "noise")}
 
     def _levels(self, X: Array) -> Array:
         if self._ranks:

@@ -45,6 +45,11 @@ class DBN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
     >>> dbn = DBN(layers=(3, 2), random_state=0).fit(X)
     >>> dbn.transform(X).shape, dbn.transform(X, layer=1).shape
     ((100, 2), (100, 3))
+    >>> dbn.inverse_transform(dbn.transform(X[:2])).round().astype(int)
+    array([[1, 1, 0, 0],
+           [0, 0, 1, 1]])
+    >>> np.exp(dbn.lower_bound(X[:2])).round(1)  # each pattern is half of the data
+    array([0.5, 0.5])
     """
 
     def __init__(
@@ -63,7 +68,7 @@ class DBN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
         sizes, settings = layer_sizes(self.layers), template(self.rbm, "rbm")
         rng, rbms = checks.generator(self.random_state), list[RBM]()
         for size in sizes:
-            rbm = clone(settings).set_params(n_hidden=size, random_state=int(rng.integers(2**31)))
+            rbm = clone(settings).set_params(n_hidden=size, random_state=seed_from(rng))
             if rbms:
                 X = rbms[-1].transform(X)
                 rbm.set_params(visible=None)
@@ -73,28 +78,28 @@ class DBN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
         return self
 
     def transform(self, X: ArrayLike, layer: int | None = None) -> Array:
-        """The units' means at `layer`, by default the top, after one pass up from `X`."""
+        """The means at `layer`, by default the top, after one pass up: (n_rows, n_units)."""
         h: Any = X
         for rbm in self._below(layer):
             h = rbm.transform(h)
         return h
 
     def inverse_transform(self, H: ArrayLike, layer: int | None = None) -> Array:
-        """The visible means after one pass down from `H` at `layer`, by default the top."""
+        """The means after one pass down from `layer`, by default the top: (n_rows, n_visible)."""
         v: Any = H
         for rbm in reversed(self._below(layer)):
             v = rbm.inverse_transform(v)
         return v
 
     def sample(self, n_samples: int = 1, n_steps: int = 2000, random_state: Seed = None) -> Array:
-        """Independent visible vectors: the top RBM is sampled, and then each layer below in turn.
+        """Independent visible vectors, (n_samples, n_visible).
 
-        `n_steps` is as for `RBM.sample`.
+        The top RBM is sampled, with `n_steps` as for `RBM.sample`, and then each layer below.
         """
         *lower, top = rbms = self._below(None)
         if rbms[0].visible is not None and rbms[0].visible.has_length:
             raise ValueError("Counts need a length. Use inverse_transform for word probabilities.")
-        rng = self._stream if random_state is None else checks.generator(random_state)
+        rng = self._rng(random_state)
         states = top.sample(n_samples, n_steps=n_steps, random_state=rng)
         for rbm in reversed(lower):
             layers = rbm.to_layers()
@@ -111,7 +116,7 @@ class DBN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Model):
         mean is over `n_samples` draws. The top RBM's $\ln Z$ is as in `RBM.log_partition`.
         """
         *lower, top = self._below(None)
-        rng = self._stream if random_state is None else checks.generator(random_state)
+        rng = self._rng(random_state)
         draws = []
         checks.room((checks.count(n_samples, "n_samples"),), "Lower n_samples.")
         for _ in progress(range(n_samples), "Estimating"):
@@ -152,3 +157,8 @@ def template(rbm: RBM | None, name: str) -> RBM:
     if not isinstance(rbm, RBM | None):
         raise ValueError(f"{name} must be like bl.RBM(n_epochs=20), but is {rbm!r}.")
     return RBM() if rbm is None else rbm
+
+
+def seed_from(rng: np.random.Generator) -> int:
+    """A seed for one part of a model. Unlike a shared generator, it lets that part be rerun."""
+    return int(rng.integers(2**31))

@@ -28,6 +28,7 @@ class Ranks:
 
     @classmethod
     def of(cls, X: Array) -> Self:
+        """The scale that the columns of `X` set."""
         return cls(np.array([np.quantile(np.unique(column), LEVELS) for column in X.T]))
 
     def encode(self, X: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numba
 import numpy as np
@@ -12,7 +13,7 @@ from boltzlab.checks import Array, Seed
 from boltzlab.compiled import cached
 from boltzlab.deep.backprop import FeedForward
 from boltzlab.progress import progress
-from boltzlab.restricted.batches import shuffled_batches
+from boltzlab.restricted.batches import probe, shuffled_batches
 
 WARM_UP = 0.03  # the share of training over which the rate rises, to spare pre-trained weights
 
@@ -81,16 +82,17 @@ def fresh_network(
     return network
 
 
-def probe(n_rows: int) -> slice:
-    """Up to 500 evenly spaced rows."""
-    return slice(None, None, max(1, math.ceil(n_rows / 500)))
-
-
-def epochs_for(n_epochs: int | None, n_rows: int) -> int:
-    """`n_epochs`, checked, or the default for this many rows."""
+def settings(
+    n_rows: int, n_epochs: int | None, learning_rate: float, batch_size: int
+) -> dict[str, Any]:
+    """A model's arguments for `train`, checked, and with the default epochs for this many rows."""
     if n_epochs is None:
-        return min(500, max(20, math.ceil(200_000 / n_rows)))
-    return checks.count(n_epochs, "n_epochs", least=0)
+        n_epochs = min(500, max(20, math.ceil(200_000 / n_rows)))
+    return {
+        "n_epochs": checks.count(n_epochs, "n_epochs", least=0),
+        "learning_rate": checks.positive(learning_rate, "learning_rate"),
+        "batch_size": checks.count(batch_size, "batch_size"),
+    }
 
 
 def epochs(
@@ -114,6 +116,7 @@ class _Adam:
         self.of_biases = [np.zeros((2, b.size), b.dtype) for b in network.biases]
 
     def step(self, x: Array, targets: Array, rate: float) -> None:
+        """Move every weight and bias, in place, by about `rate` or less."""
         activities = self.network.forward(x)
         self.n_steps += 1
         # The running means start at zero, and this makes up for it.

@@ -11,13 +11,16 @@ from boltzlab.checks import Array
 from boltzlab.deep import tuning
 from boltzlab.deep.backprop import FeedForward
 from boltzlab.progress import progress
+from boltzlab.restricted.batches import probe
 from boltzlab.restricted.logistic import sigmoid, softplus, toss
 from boltzlab.restricted.rbm import RBM
 
 
 @dataclass(eq=False)
 class LabelledStack:
-    """Directed layers under an RBM whose visible units are the features and then the labels.
+    r"""Directed layers under an RBM whose visible units are the features and then the labels.
+
+    $$E(f, y, h) = -f^\top W h - y^\top U h - b \cdot f - c \cdot h - d \cdot y$$
 
     `up[i]` recognises layer i + 1 from layer i, and `down[i]` generates layer i from layer i + 1.
     Each is a `FeedForward` network of one layer.
@@ -40,15 +43,15 @@ class LabelledStack:
         r"""$P(y \mid f) \propto e^{-F(f, y)}$, where $f$ is the features' means given `X`."""
         for layer in self.up:
             X = layer.predict(X)
-        W, U = self._top_weights()
-        shared = X @ W + self.top.hidden_bias_
+        W, U, _, c, d = self._top_parameters()
+        shared = X @ W + c
         scores = np.transpose([softplus(shared + u).sum(axis=1, dtype=np.float64) for u in U])
-        return softmax(scores + self.top.visible_bias_[len(W) :], axis=1)
+        return softmax(scores + d, axis=1)
 
     def dream(self, labels: Array, n_frames: int, every: int, rng: np.random.Generator) -> Array:
         """Run the top RBM with one-hot `labels` clamped, and pass each frame's features down."""
-        W, U = self._top_weights()
-        b, c = self.top.visible_bias_[: len(W)], self.top.hidden_bias_ + labels @ U
+        W, U, b, c, _ = self._top_parameters()
+        c = c + labels @ U  # a clamped label is just a bias, of which each chain has its own
         # The first features come from the biases, the label and nothing else.
         hidden, frames = toss(sigmoid(c + sigmoid(b) @ W), rng), []
         for _ in progress(range(n_frames), "Dreaming"):
@@ -73,7 +76,7 @@ class LabelledStack:
 
         The top RBM keeps its other settings: try `top.set_params(k=3)` first.
         """
-        few = tuning.probe(len(X))
+        few = probe(len(X))
         for epoch in tuning.epochs(len(X), n_epochs, max(200, len(X) // 100), rng):
             for batch, done in epoch:
                 self.top.set_params(learning_rate=rate * (1 - done))
@@ -105,13 +108,15 @@ class LabelledStack:
 
         To first order in the label weights $U$, $-F(f, y) = d_y + U_y \cdot h + \text{const}$.
         """
-        W, U = self._top_weights()
-        d, typical = self.top.visible_bias_[len(W) :], U.mean(axis=0)
+        W, U, _, c, d = self._top_parameters()
+        typical = U.mean(axis=0)
         weights = [layer.weights[0] for layer in self.up] + [W, (U - typical).T]
-        biases = [layer.biases[0] for layer in self.up] + [self.top.hidden_bias_ + typical, d]
+        biases = [layer.biases[0] for layer in self.up] + [c + typical, d]
         kinds = ["logistic"] * (len(weights) - 1) + ["softmax"]
         return FeedForward(weights, biases, kinds, "cross-entropy")
 
-    def _top_weights(self) -> tuple[Array, Array]:
-        """Those from the features, and those from the labels."""
-        return self.top.weights_[: -self.n_labels], self.top.weights_[-self.n_labels :]
+    def _top_parameters(self) -> tuple[Array, Array, Array, Array, Array]:
+        """W, U, b, c and d: the top RBM's, with the features' part cut from the labels'."""
+        weights, biases, c = self.top.to_layers().parameters
+        n = -self.n_labels
+        return weights[:n], weights[n:], biases[:n], c, biases[n:]

@@ -67,6 +67,11 @@ class BoltzmannMachine(DensityMixin, TransformerMixin, Model):
     >>> machine = BoltzmannMachine(n_hidden=2, random_state=0).fit(xor)
     >>> np.exp(machine.score_samples(xor)).round(2)
     array([0.25, 0.25, 0.25, 0.25])
+    >>> machine.complete([[1, 1, np.nan], [0, np.nan, 1]]).round()
+    array([[1., 1., 0.],
+           [0., 1., 1.]])
+    >>> machine.divergence(xor) < 0.05, machine.transform(xor).shape, machine.sample(5).shape
+    (True, (4, 2), (5, 3))
     """
 
     n_features_in_: int
