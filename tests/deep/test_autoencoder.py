@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.decomposition import PCA
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 import boltzlab as bl
 
@@ -22,9 +22,8 @@ def rebuilt(model, X):
 
 
 # The checks' data are any real numbers, which binary units rightly refuse.
-@parametrize_with_checks([quick(visible=bl.units.Gaussian())])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
+def test_scikit_learns_checks():
+    check_estimator(quick(visible=bl.units.Gaussian()), on_skip=None)
 
 
 @pytest.mark.parametrize(("X", "visible"), [(BITS, None), (REALS, bl.units.Gaussian())])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_iris
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 import boltzlab as bl
 
@@ -20,9 +20,20 @@ def quick(**settings):
     return bl.DBNClassifier(**usual | settings)
 
 
-@parametrize_with_checks([quick(rbm=bl.RBM(n_epochs=5), learning_rate=0.1)])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
+def test_scikit_learns_checks():
+    # One check allows 1e-7, which single precision meets only by luck. The next test stands in.
+    excused = {"check_methods_subset_invariance": "The network computes in single precision."}
+    model = quick(rbm=bl.RBM(n_epochs=5), learning_rate=0.1)
+    check_estimator(model, expected_failed_checks=excused, on_skip=None)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_row_gets_the_same_answer_alone_as_in_company(variant):
+    rows = np.random.default_rng(0).random((20, 3))
+    model = quick(learning_rate=0.1, **variant).fit(rows, (3 * rows[:, 0]).astype(int))
+    alone = np.vstack([model.predict_proba([row]) for row in rows])
+    assert_allclose(alone, model.predict_proba(rows), rtol=0, atol=2e-6)
+    assert_array_equal([model.predict([row])[0] for row in rows], model.predict(rows))
 
 
 def test_defaults_learn_a_small_table_with_string_labels_and_wild_columns():

@@ -15,7 +15,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 import boltzlab as bl
 
@@ -144,9 +144,8 @@ def test_the_bound_for_word_counts_matches_enumeration():
 
 
 # The checks' data are any real numbers, which binary units rightly refuse.
-@parametrize_with_checks([quick(visible=bl.units.Gaussian())])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
+def test_scikit_learns_checks():
+    check_estimator(quick(visible=bl.units.Gaussian()), on_skip=None)
 
 
 def test_each_layer_is_an_rbm_trained_on_the_means_below():

@@ -13,16 +13,15 @@ import pytest
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
-from sklearn.utils.estimator_checks import check_estimator, parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 import boltzlab as bl
 
 COINS = np.random.default_rng(0).random((100, 40)) < 0.3
 
 
-@parametrize_with_checks([bl.RBM(3, visible=bl.units.Gaussian(), n_epochs=2)])
-def test_gaussian_units_pass_every_estimator_check(estimator, check):
-    check(estimator)
+def test_gaussian_units_pass_every_estimator_check():
+    check_estimator(bl.RBM(3, visible=bl.units.Gaussian(), n_epochs=2), on_skip=None)
 
 
 def test_binary_units_fail_only_the_checks_that_feed_them_data_outside_0_to_1():
