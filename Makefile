@@ -4,7 +4,7 @@ WORKERS ?= logical
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: book homework slides test lab lint clean
+.PHONY: book homework slides test speed lab lint clean
 
 # Runs every lesson afresh, and stops at the first error or warning.
 book: $(READY)
@@ -22,6 +22,10 @@ homework: $(READY)
 # A worker for each core, with one thread each. A file stays with one worker: cells share a kernel.
 test: $(READY)
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS) --dist loadfile
+
+# Rewrites the project's own timings in book/speed.md. Run it on a quiet machine.
+speed: $(READY)
+	for part in waits calls builds; do $(BIN)/python benchmarks/$$part.py || exit; done
 
 lab: $(READY)
 	$(BIN)/jupyter lab nbs

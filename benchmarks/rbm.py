@@ -104,7 +104,8 @@ def log_likelihood(rbm: bl.RBM, test: Array) -> float:
 
 
 def compare_learning(train: Array, test: Array) -> list[dict[str, Any]]:
-    ours, rows, numbers = [], [], []
+    ours: list[Any] = []
+    rows, numbers = [], []
     budgets = iter(EPOCHS)
     for name, rate in progress(PEER_RATES.items(), "Racing to a likelihood"):
         peer = BernoulliRBM(RACE_HIDDEN, learning_rate=rate, batch_size=100, random_state=0)

@@ -32,9 +32,15 @@ from boltzlab.widgets import live as _live
 _redraws, _widget = [], _live.widget
 
 def _timed_widget(panel, frame):
-    widget, start = _widget(panel, frame), _time.perf_counter()
-    frame(tuple(int(control.start == 0 and len(control.labels) > 1) for control in panel))
-    _redraws.append(_time.perf_counter() - start)
+    widget, last = _widget(panel, frame), tuple(len(control.labels) - 1 for control in panel)
+    middle = tuple(position // 2 for position in last)
+    settings = (0,) * len(panel), middle, last
+    times = []
+    for positions in settings:
+        start = _time.perf_counter()
+        frame(positions)
+        times.append(_time.perf_counter() - start)
+    _redraws.append(times)
     return widget
 
 _live.widget = _timed_widget
@@ -42,15 +48,16 @@ _live.widget = _timed_widget
 AFTER = "print(_redraws)"
 
 
-def lesson(path: Path) -> tuple[float, float]:
-    """The seconds for a whole lesson with nothing compiled, and for its slowest redraw."""
+def lesson(path: Path) -> tuple[float, float, float]:
+    """Seconds for a lesson with nothing compiled, its slowest widget and its slowest redraw."""
     notebook = nbformat.read(path, 4)
     first, last = map(nbformat.v4.new_code_cell, (BEFORE, AFTER))
     notebook.cells = [first, *notebook.cells, last]
     with TemporaryDirectory() as folder:
         client = NotebookClient(notebook, resources={"metadata": {"path": folder}})
         seconds = timed(partial(client.execute, env=os.environ | {"NUMBA_CACHE_DIR": folder}))[0]
-    return seconds, max(json.loads(last.outputs[0].text))
+    redraws = np.array(json.loads(last.outputs[0].text))
+    return seconds - redraws.sum(), np.median(redraws, axis=1).max(), redraws.max()
 
 
 def process(command: list[str], lines: str = "") -> float:
@@ -62,7 +69,9 @@ def commands(folder: Path) -> dict[str, float]:
     french, files = bl.data.french(), [str(folder / name) for name in "abcd"]
     for file, lines in zip(files, [*french.train, *french.dev], strict=True):
         Path(file).write_text("\n".join(lines), encoding="utf-8")
-    model = str(folder / "model")
+    model, rules = str(folder / "model"), str(folder / "rules")
+    scores = np.random.default_rng(0).uniform(0.01, 1, (100_000, 4))
+    np.savetxt(rules, scores, fmt="source ||| target ||| %g %g %g %g")
     train = ["--train", *files[:2], "--dev", *files[2:], "--out", model, "--force"]
     return {
         "`import boltzlab`": process([sys.executable, "-c", "import boltzlab"]),
@@ -72,14 +81,19 @@ def commands(folder: Path) -> dict[str, float]:
         "`boltzlab mt translate`, 250 lines": process(
             [*BOLTZLAB, "mt", "translate", model], "\n".join(french.test[0])
         ),
+        "`boltzlab mt features`, 100,000 rules": process(
+            [*BOLTZLAB, "mt", "features", rules, "--out", f"{rules}2", "--force"]
+        ),
+        "`boltzlab reproduce`, the list": process([*BOLTZLAB, "reproduce"]),
     }
 
 
-def row(name: str, seconds: float, redraw: float | None = None) -> dict[str, str]:
-    slowest = "" if redraw is None else f"{redraw:.2f} s"
+def row(name: str, seconds: float, *redraws: float) -> dict[str, str]:
+    widget, slowest = [f"{redraw:.2f} s" for redraw in redraws] or ["", ""]
     return {
         "Wait": name,
         "Time": f"{seconds:.{2 if seconds < 1 else 1}f} s",
+        "Slowest widget": widget,
         "Slowest redraw": slowest,
     }
 

@@ -1,0 +1,188 @@
+"""The calls that calls.py times, by layer.
+
+A job is its name, what grows, the usual amount of that, and how to set up a call at any amount.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import inputs as use
+import numpy as np
+from inputs import FRENCH, NEWS, SEED, SHORT, coins, digits, glass, labels, method, uniform
+
+import boltzlab as bl
+
+Job = tuple[str, str, int, Callable[[int], use.Call]]
+
+# fmt: off
+ENERGY: list[Job] = [
+    ("Network", "links", 100_000, lambda n: partial(bl.Network, glass(n // 3).weights)),
+    ("Network.energy", "states", 1000, lambda n: partial(glass(500).energy, coins(n, 500))),
+    ("Network.gaps", "states", 1000, lambda n: partial(glass(500).gaps, coins(n, 500))),
+    ("Network.given", "units", 10_000, lambda n: partial(glass(n).given, {0: 1})),
+    ("exact.index", "states", 50_000, lambda n: partial(bl.exact.index, coins(n, 16))),
+    ("exact.completions", "rows", 100,
+     lambda n: partial(bl.exact.completions, glass(22), coins(n, 10))),
+    ("descend", "units", 2000, lambda n: partial(bl.descend, glass(n), coins(50, n), **SEED)),
+    ("descend", "states", 50, lambda n: partial(bl.descend, glass(2000), coins(n, 2000), **SEED)),
+    ("Hopfield.fit", "patterns", 100, lambda n: partial(bl.Hopfield().fit, digits(n))),
+    ("Hopfield.recall", "cues", 20, lambda n: method("Hopfield.recall", coins(n, 784))),
+    ("ModernHopfield.recall", "cues", 200, lambda n: method("ModernHopfield.recall", digits(n))),
+    ("ising.lattice", "spins", 10_000, lambda n: partial(bl.ising.lattice, round(n**0.5))),
+    ("ising.magnetisation", "states", 1000,
+     lambda n: partial(bl.ising.magnetisation, coins(n, 1024))),
+    ("maxcut.random_graph", "nodes", 10_000, lambda n: partial(bl.maxcut.random_graph, n, 3 * n)),
+    ("maxcut.cut", "states", 1000,
+     lambda n: partial(bl.maxcut.cut, bl.maxcut.random_graph(500, 1500, 0), coins(n, 500))),
+    ("puzzles.Puzzle.penalty", "boards", 5000,
+     lambda n: partial(bl.puzzles.queens().penalty, coins(n, 64))),
+]
+ANNEALING: list[Job] = [
+    ("anneal", "units", 500, lambda n: partial(bl.anneal, glass(n), n_chains=8, **SEED)),
+    ("anneal", "chains", 32, lambda n: partial(bl.anneal, glass(200), n_chains=n, **SEED)),
+    ("sample", "samples", 2000, lambda n: partial(bl.sample, glass(30), n, **SEED)),
+    ("Schedule.for_network", "units", 10_000, lambda n: partial(bl.Schedule.for_network, glass(n))),
+    ("Chains.record", "sweeps", 100,
+     lambda n: partial(bl.Chains(glass(200), coins(32, 200), **SEED).record, [1.0] * n)),
+    ("Tempering.step", "ladders", 100,
+     lambda n: bl.Tempering(glass(200), [4.0, 2.0, 1.0], n, **SEED).step),
+    ("mixing.correlation_time", "steps", 1000,
+     lambda n: partial(bl.mixing.correlation_time, coins(n, 100))),
+]
+LEARNING: list[Job] = [
+    ("BoltzmannMachine.fit, exact", "rows", 200,
+     lambda n: partial(use.machine_for(4, 20).fit, coins(n, 12))),
+    ("BoltzmannMachine.fit, annealed", "steps", 5,
+     lambda n: partial(use.machine_for(10, n).fit, coins(100, 19))),
+    ("BoltzmannMachine.score", "rows", 10_000, lambda n: method("machine.score", coins(n, 19))),
+    ("BoltzmannMachine.transform", "rows", 10_000,
+     lambda n: method("machine.transform", coins(n, 19))),
+    ("BoltzmannMachine.divergence", "rows", 10_000,
+     lambda n: method("machine.divergence", coins(n, 19))),
+    ("BoltzmannMachine.complete", "rows", 100, lambda n: method("machine.complete", use.holes(n))),
+    ("BoltzmannMachine.sample", "samples", 10_000, lambda n: method("machine.sample", n)),
+    ("completion.anneal", "rows", 100,
+     lambda n: partial(bl.completion.anneal, glass(19), use.holes(n), "10@1", **SEED)),
+    ("gradients.divergence", "rows", 1000,
+     lambda n: partial(bl.gradients.divergence, glass(18), coins(n, 14))),
+    ("phases.Annealed.clamped", "rows", 200,
+     lambda n: partial(bl.phases.Annealed().clamped, glass(50), coins(n, 20), **SEED)),
+    ("environment.noisy", "rows", 10_000,
+     lambda n: partial(bl.environment.noisy, coins(n, 40), (0.1, 0.1), **SEED)),
+]
+RESTRICTED: list[Job] = [
+    ("RBM.fit", "digits", 1000, lambda n: partial(use.rbm().fit, digits(n))),
+    ("RBM.fit", "hidden units", 100,
+     lambda n: partial(use.rbm().set_params(n_hidden=n).fit, digits(1000))),
+    ("RBM.fit, Gaussian", "digits", 300,
+     lambda n: partial(use.rbm(bl.units.Gaussian()).fit, digits(n))),
+    ("RBM.fit, Softmax", "rows", 1000,
+     lambda n: partial(use.rbm(bl.units.Softmax()).fit, np.eye(100)[np.arange(n) % 100])),
+    ("RBM.fit, Counts", "posts", 300,
+     lambda n: partial(use.rbm(bl.units.Counts()).fit, NEWS.train[:n])),
+    ("RBM.fit, Counts", "words a document", 2000,
+     lambda n: partial(use.rbm(bl.units.Counts()).fit, use.long_documents(n))),
+    ("RBM.partial_fit", "digits", 1000, lambda n: partial(use.rbm().partial_fit, digits(n))),
+    ("RBM.transform", "digits", 4000, lambda n: method("RBM.transform", digits(n))),
+    ("RBM.inverse_transform", "rows", 1000,
+     lambda n: method("RBM.inverse_transform", coins(n, 100))),
+    ("RBM.free_energy", "digits", 2000, lambda n: method("RBM.free_energy", digits(n))),
+    ("RBM.gradients", "digits", 500, lambda n: method("RBM.gradients", digits(n), "cd", **SEED)),
+    ("RBM.gibbs", "digits", 500, lambda n: method("RBM.gibbs", digits(n), 5, **SEED)),
+    ("RBM.complete", "digits", 10,
+     lambda n: method("RBM.complete", digits(n), np.arange(784) < 392, **SEED)),
+    ("RBM.sample", "samples", 10, lambda n: method("RBM.sample", n, n_steps=300)),
+    ("RBM.log_partition", "steps", 100, use.partition),
+    ("RBM.reverse_score", "steps", 30,
+     lambda n: method("RBM.reverse_score", digits(100), n_steps=n)),
+]
+DEEP: list[Job] = [
+    ("FeedForward.predict", "digits", 1000, lambda n: method("FeedForward.predict", digits(n))),
+    ("FeedForward.gradients", "digits", 1000,
+     lambda n: method("FeedForward.gradients", digits(n), np.eye(10)[labels(n)])),
+    ("train", "digits", 1000, use.backprop),
+    ("DBN.fit", "digits", 1000, lambda n: partial(bl.DBN(**SHORT).fit, digits(n))),
+    ("DBN.transform", "digits", 4000, lambda n: method("DBN.transform", digits(n))),
+    ("DBN.sample", "samples", 20, lambda n: method("DBN.sample", n, n_steps=300)),
+    ("DBN.lower_bound", "digits", 200, lambda n: method("DBN.lower_bound", digits(n))),
+    ("DBNClassifier.fit", "digits", 500,
+     lambda n: partial(bl.DBNClassifier(n_epochs=2, **SHORT).fit, digits(n), labels(n))),
+    ("DBNClassifier.fine_tune, up-down", "digits", 500,
+     lambda n: method("dreamer.fine_tune", digits(n), labels(n))),
+    ("DBNClassifier.predict", "digits", 1000, lambda n: method("classifier.predict", digits(n))),
+    ("DBNClassifier.dream", "labels", 10, lambda n: method("dreamer.dream", labels(n))),
+    ("Autoencoder.fit", "digits", 500,
+     lambda n: partial(bl.Autoencoder(n_epochs=2, **SHORT).fit, digits(n))),
+    ("Autoencoder.score", "digits", 1000, lambda n: method("Autoencoder.score", digits(n))),
+]
+TEXT: list[Job] = [
+    ("text.count_pairs", "sentences", 5000,
+     lambda n: partial(bl.text.count_pairs, np.resize(FRENCH.train[0], n).tolist())),
+    ("text.WordFeatures.fit", "pairs", 3000, use.word_features),
+    ("text.WordFeatures.transform", "words", 5000,
+     lambda n: method("WordFeatures.transform", ["the"] * n)),
+    ("text.binary_codes", "rows", 10_000,
+     lambda n: partial(bl.text.binary_codes, uniform(n, 32), uniform(n, 32))),
+    ("text.hamming_neighbours", "codes", 10_000,
+     lambda n: partial(bl.text.hamming_neighbours, coins(200, 32), coins(n, 32))),
+    ("text.precision_at_k", "queries", 10_000,
+     lambda n: partial(bl.text.precision_at_k, coins(n, 10), labels(n), labels(n))),
+    ("text.perplexity", "posts", 1000,
+     lambda n: partial(bl.text.perplexity, -uniform(n), NEWS.train[:n])),
+    ("text.top_words", "words", 20_000,
+     lambda n: partial(bl.text.top_words, uniform(n), np.arange(n).astype(str))),
+]
+MT: list[Job] = [
+    ("mt.tokenise", "sentences", 240, lambda n: use.each(bl.mt.tokenise, use.french(n)[1])),
+    ("mt.detokenise", "sentences", 240, lambda n: use.each(bl.mt.detokenise, use.tokens(n))),
+    ("mt.Corpus.of", "sentences", 240, lambda n: partial(bl.mt.Corpus.of, use.tokens(n))),
+    ("mt.Model1.train", "pairs", 240, lambda n: bl.mt.Model1(*use.corpora(n)).train),
+    ("mt.HMM.train", "pairs", 240, lambda n: bl.mt.HMM(bl.mt.Model1(*use.corpora(n))).train),
+    ("mt.symmetrise", "pairs", 240, lambda n: partial(bl.mt.symmetrise, *use.both_ways(n))),
+    ("mt.align", "pairs", 240, lambda n: partial(bl.mt.align, *use.corpora(n))),
+    ("mt.score_phrases", "pairs", 240,
+     lambda n: partial(bl.mt.score_phrases, bl.mt.align(*use.corpora(n)))),
+    ("mt.LanguageModel.of", "sentences", 240,
+     lambda n: partial(bl.mt.LanguageModel.of, use.corpora(n)[1])),
+    ("mt.LanguageModel.perplexity", "sentences", 240,
+     lambda n: method("LanguageModel.perplexity", use.tokens(n))),
+    ("mt.Translator.fit", "pairs", 240,
+     lambda n: partial(bl.mt.Translator(**SEED).fit, *use.french(n))),
+    ("mt.Translator.tune", "pairs", 10,
+     lambda n: method("Translator.tune", [side[:n] for side in FRENCH.dev])),
+    ("mt.Translator.translate", "sentences", 200,
+     lambda n: method("Translator.translate", use.french(n)[0])),
+    ("mt.Translator.n_best", "sentences", 50,
+     lambda n: method("Translator.n_best", use.french(n)[0])),
+    ("mt.DeepFeatures.fit", "rules", 3000,
+     lambda n: partial(bl.mt.DeepFeatures(**SEED).fit, uniform(n, 4))),
+    ("mt.DeepFeatures.transform", "rules", 30_000,
+     lambda n: method("DeepFeatures.transform", uniform(n, 4))),
+    ("mt.variety", "rules", 30_000, lambda n: partial(bl.mt.variety, coins(n, 8), uniform(n, 4))),
+    ("mt.bleu", "sentences", 240, lambda n: partial(bl.mt.bleu, *use.french(n))),
+    ("mt.compare", "sentences", 240,
+     lambda n: partial(bl.mt.compare, *use.french(n), use.french(n)[1])),
+]
+EDGES: list[Job] = [
+    ("save, and then `load`", "hidden units", 100, use.round_trip),
+    ("data.corrupt", "digits", 500, lambda n: partial(bl.data.corrupt, digits(n), 0.2)),
+    ("data.PairWorld.encode", "pairs", 5000,
+     lambda n: partial(bl.data.PairWorld().encode, bl.data.PairWorld().sample(n))),
+    ("data.Shifter.sample", "cases", 10_000, lambda n: partial(bl.data.Shifter().sample, n)),
+    ("plot.images", "digits", 20, lambda n: use.drawing(bl.plot.images, digits(n))),
+    ("plot.filters", "filters", 20, lambda n: use.drawing(bl.plot.filters, uniform(n, 784) - 0.5)),
+    ("plot.hinton", "rows", 10, lambda n: use.drawing(bl.plot.hinton, uniform(n, 20) - 0.5)),
+    ("plot.matrix", "rows", 10, lambda n: use.drawing(bl.plot.matrix, uniform(n, 20))),
+    ("plot.network", "units", 8, lambda n: use.drawing(bl.plot.network, glass(n))),
+]
+# fmt: on
+LAYERS = {
+    "Energy": ENERGY,
+    "Annealing": ANNEALING,
+    "Boltzmann learning": LEARNING,
+    "Restricted machines": RESTRICTED,
+    "Deep networks": DEEP,
+    "Documents and words": TEXT,
+    "Translation": MT,
+    "Data, files and figures": EDGES,
+}
