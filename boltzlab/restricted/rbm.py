@@ -41,7 +41,8 @@ class RBM(RBMModel):
         "auto" is "exact" where that is quick, and otherwise "jumping". For counts, jumping chains
         restart as in "cd", and a few jump to the model's highest peaks, which "cd" lets grow.
     k : int
-        Gibbs steps for each update.
+        Gibbs steps for each update. Except for counts, "jumping" takes at least 10 in the last
+        tenth of `fit`, so that the chains catch up with the weights.
     n_temperatures : int
         For "tempered": how many, with 1/T evenly spaced from 1 to 0. Each costs as much as "pcd".
     n_epochs : int, optional
@@ -85,9 +86,8 @@ class RBM(RBMModel):
     though `sample` can miss a cluster too rare to hold one of the `batch_size` chains.
     Compare `score` with `reverse_score`.
 
-    Chains also lag behind weights that move quickly. On digits, the default rate scores well, but
-    leaves a model that gives most of its probability to a few classes, and `sample` shows that.
-    `k=10` spreads it more evenly. `learning_rate=0.03` does so better still, but scores far worse.
+    Even so, the shares of clusters that overlap, such as the ten digits, are only roughly right.
+    An error of a factor of two in a share costs under one nat, so the likelihood hardly minds.
 
     Examples
     --------

@@ -5,7 +5,7 @@ The gradient of the log-likelihood is $\langle v_i h_j \rangle_\text{data} -
 is the job of `negative.py`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ from boltzlab.restricted.layers import Layers
 from boltzlab.restricted.negative import NegativePhase
 from boltzlab.restricted.products import add_product
 from boltzlab.restricted.settings import Settings
+
+SETTLING_K = 10  # 20 did little better on digits
 
 
 class Gradients(NamedTuple):
@@ -49,10 +51,12 @@ class Trainer:
     def step(self, layers: Layers, v_data: Array, rate: float, settings: Settings) -> None:
         """Update the weights and biases, in place, from one batch."""
         h_data = layers.hidden_means(v_data)
-        # Offers cost more than the rest of a step. But the last steps settle how common each
-        # cluster is, and chains that lag behind would make them overshoot.
-        jump = 1 if rate < 0.1 * settings.learning_rate else 0.1
-        model = self.negative.run(layers, v_data, h_data, settings, jump)
+        # The last steps settle how common each cluster is, and chains that lag behind would make
+        # them overshoot. Offers and Gibbs steps are dear, so this is where most of them are spent.
+        settling = settings.method == "jumping" and rate < 0.1 * settings.learning_rate
+        if settling and not layers.units.has_length:
+            settings = replace(settings, k=max(settings.k, SETTLING_K))
+        model = self.negative.run(layers, v_data, h_data, settings, jump=1 if settling else 0.1)
         self.hidden_offset *= 0.9
         self.hidden_offset += 0.1 / len(h_data) * h_data.sum(axis=0)
         if settings.sparsity is not None:  # a unit that is too often on is told that it was less so

@@ -47,3 +47,15 @@ def test_plain_chains_misjudge_such_clusters():
     _, train, test, best = clusters([0.5, 0.5], 400, 0.03, seed=0)
     assert bl.RBM(12, method="pcd", random_state=0).fit(train).score(test) < best - 10
     assert bl.RBM(12, method="jumping", random_state=0).fit(train).score(test) > best - 2
+
+
+def test_longer_chains_at_the_end_make_a_better_model_of_digits(monkeypatch):
+    digits = bl.data.digits(binary=True)
+
+    def score():
+        rbm = bl.RBM(random_state=0).fit(digits.train)
+        return -rbm.free_energy(digits.test).mean() - rbm.log_partition(None, 30, 1500).value
+
+    settled = score()
+    monkeypatch.setattr("boltzlab.restricted.training.SETTLING_K", 1)
+    assert settled > score() + 0.5
