@@ -1,7 +1,9 @@
 """One call that makes a widget, for Jupyter and for the HTML book alike."""
 
+import gc
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -50,6 +52,7 @@ def explore(draw: Callable[..., Figure], /, **controls: Any) -> None:
         raise ValueError(f"Name each control after an argument of the function: {error}.") from None
     panel = [Control.of(draw, name, options) for name, options in controls.items()]
 
+    @_without_collecting()
     def frame(positions: tuple[int, ...]) -> str:
         """The picture, as HTML, with each control at its position."""
         chosen = list(zip(panel, positions, strict=True))
@@ -68,3 +71,19 @@ def explore(draw: Callable[..., Figure], /, **controls: Any) -> None:
                 plt.close(number)
 
     display(HTML(static.page(panel, frame)) if building_book() else live.widget(panel, frame))
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Hold back the garbage collector until a figure is finished with.
+
+    A figure that outlives a few collections counts as old. Only a search of every object in the
+    kernel then frees it, and that takes longer than drawing does.
+    """
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

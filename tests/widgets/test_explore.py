@@ -1,4 +1,6 @@
+import gc
 import re
+import weakref
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -87,3 +89,18 @@ def test_too_many_pictures_are_refused_before_any_is_drawn(in_book):
 def test_slips_are_explained(draw, controls, message):
     with pytest.raises(ValueError, match=message):
         bl.explore(draw, **controls)
+
+
+def test_a_drawn_figure_is_freed_without_a_full_collection(shown):
+    figures = []
+
+    def draw(slope):
+        fig = line(slope)
+        figures.append(weakref.ref(fig))
+        return fig
+
+    bl.explore(draw, slope=[1, 0])
+    gc.collect(1)
+    assert figures[0]() is None
+    shown[0].children[0].index = 1  # this one fails
+    assert gc.isenabled()
