@@ -19,6 +19,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LESSONS = {path.relative_to(ROOT / "nbs").as_posix() for path in ROOT.glob("nbs/[0-9]*/*.ipynb")}
+HOMEWORK = {f"homework/{path.name}" for path in ROOT.glob("boltzlab/homework/student/*.ipynb")}
 SOURCES = [
     "boltzlab",
     "nbs",
@@ -86,16 +87,15 @@ def install(what, home):
 
 def check_the_layout(scripts, home):
     run(*AS_A_USER, scripts / "boltzlab", "notebooks", "leçons", cwd=home)
-    homework = {f"homework/{p.name}" for p in ROOT.glob("boltzlab/homework/student/*.ipynb")}
     found = {p.relative_to(home / "leçons").as_posix(): p for p in home.glob("leçons/*/*")}
-    assert set(found) == LESSONS | homework
+    assert set(found) == LESSONS | HOMEWORK
     assert all(path.stat().st_mode & 0o200 for path in found.values())
 
 
-@pytest.fixture
-def home(tmp_path):
-    (tmp_path / "année 1").mkdir()
-    return tmp_path / "année 1"
+def new_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("student") / "année 1"
+    home.mkdir()
+    return home
 
 
 def test_the_wheel_has_the_lessons_and_every_file_of_the_library(dist, source):
@@ -116,30 +116,41 @@ def test_no_homework_source_is_in_the_wheel_or_the_sdist(dist, source):
         assert not private & {sdist.extractfile(file).read() for file in sdist if file.isfile()}
 
 
-def test_a_lesson_runs_on_a_read_only_install_of_the_wheel(dist, home):
+@pytest.fixture(scope="module")
+def read_only(dist, tmp_path_factory):
+    """A student's folder, and the scripts and the package of a read-only install of the wheel."""
+    home = new_home(tmp_path_factory)
     scripts, package = install(next(dist.glob("*.whl")), home)
     modes = {path: path.stat().st_mode for path in [package, *package.rglob("*")]}
-    # The kernel is the new environment's Python, and this lesson compiles the sampler.
-    lesson = """if True:
-        import nbclient, nbformat, sys
-        notebook = nbformat.read("leçons/2-annealing/2-1-stochastic-units.ipynb", 4)
-        where = f"assert bl.__path__ == [{sys.argv[1]!r}]"
-        notebook.cells.append(nbformat.v4.new_code_cell(where))
-        nbclient.execute(notebook, cwd="leçons/2-annealing")
-    """
     try:
         for path, mode in modes.items():
             path.chmod(mode & ~0o222)
         check_the_layout(scripts, home)
-        run(*AS_A_USER, scripts / "python", "-c", lesson, package, cwd=home)
+        yield home, scripts, package
         assert {package, *package.rglob("*")} == set(modes)
     finally:
         for path, mode in modes.items():
             path.chmod(mode)
 
 
+@pytest.mark.parametrize("name", sorted(LESSONS | HOMEWORK))
+def test_a_notebook_runs_on_a_read_only_install_of_the_wheel(read_only, name):
+    home, scripts, package = read_only
+    # The kernel is the new environment's Python.
+    code = """if True:
+        import nbclient, nbformat, pathlib, sys
+        path = pathlib.Path("leçons", sys.argv[1])
+        notebook = nbformat.read(path, 4)
+        where = f"assert bl.__path__ == [{sys.argv[2]!r}]"
+        notebook.cells.append(nbformat.v4.new_code_cell(where))
+        nbclient.execute(notebook, cwd=path.parent)
+    """
+    run(*AS_A_USER, scripts / "python", "-c", code, name, package, cwd=home)
+
+
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed.")
-def test_a_git_url_gives_the_notebooks_and_the_embedded_data(source, home):
+def test_a_git_url_gives_the_notebooks_and_the_embedded_data(source, tmp_path_factory):
+    home = new_home(tmp_path_factory)
     git = [
         "git",
         "-C",
