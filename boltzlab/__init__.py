@@ -1,7 +1,8 @@
 """Boltzmann machines, from one binary unit to a deep belief network.
 
 Each layer of the library imports only from those before it: `energy`, `annealing`, `learning`,
-`restricted`, `deep`, `text`, and last the edges (`data`, `plot`, `widgets`).
+`restricted`, `deep`, `text`, `mt`, and last the edges (`data`, `saving`, `plot`, `widgets`,
+`homework`, `reproduce` and `cli`).
 """
 
 import lazy_loader

@@ -16,7 +16,8 @@ from boltzlab import checks
 from boltzlab.checks import Array, Seed
 from boltzlab.compiled import cached
 from boltzlab.mt.corpus import check_kind
-from boltzlab.mt.decoder import Decoder, check_lengths
+from boltzlab.mt.decoder import Decoder
+from boltzlab.mt.lines import check_lengths
 from boltzlab.progress import progress
 
 N_BEST = 100
