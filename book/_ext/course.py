@@ -14,6 +14,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     os.environ["BOLTZLAB_BOOK"] = "1"
     app.connect("source-read", depend_on_library)
     app.connect("html-page-context", drop_thebe, priority=900)
+    app.connect("html-page-context", list_citations)
     return {"parallel_read_safe": True}
 
 
@@ -32,3 +33,11 @@ def drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], t
     """Remove the scripts of Thebe, a remote kernel that the book does not use. They throw."""
     scripts = context.get("script_files", [])
     scripts[:] = [s for s in scripts if "thebe" not in f"{s.filename}{s.attributes}".lower()]
+
+
+def list_citations(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any
+) -> None:
+    """Docutils gives each citation a withdrawn role, so screen readers find an empty list."""
+    if "body" in context:
+        context["body"] = context["body"].replace('role="doc-biblioentry"', 'role="listitem"')

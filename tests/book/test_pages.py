@@ -49,6 +49,7 @@ def test_page_is_whole_and_fits_a_phone(tab, site, name):
         == []
     )
     assert tab.locator("article .stderr, article .traceback").count() == 0
+    assert tab.locator("article [role=list] > :not([role=listitem])").count() == 0
     assert tab.evaluate("() => document.documentElement.scrollWidth") <= 360
     for alt, width in tab.locator("article img").evaluate_all(
         "images => images.map(image => [image.alt, image.naturalWidth])"
