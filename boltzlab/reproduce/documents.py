@@ -49,7 +49,8 @@ def judge(train: Posts, held_out: Posts, test: Posts, seed: int) -> dict[str, fl
     def accuracy(rows: Any) -> float:
         options = {"fit_intercept": False, "tol": 1e-3, "max_iter": 500}
         X, y = train[0][rows], train[1][rows]
-        tried = [LogisticRegression(C=C, **options).fit(X, y) for C in (3, 30)]
+        # Heavier posts mean a lighter penalty, whose own name differs between versions.
+        tried = [LogisticRegression(**options).fit(X, y, sample_weight=w) for w in (3, 30)]
         return max(tried, key=lambda model: model.score(*held_out)).score(*test)
 
     found = NearestNeighbors(n_neighbors=10).fit(train[0]).kneighbors(test[0])[1]
