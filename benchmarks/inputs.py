@@ -91,9 +91,8 @@ def partition(n_steps: int) -> Call:
 
 def both_ways(n: int) -> tuple[bl.mt.Alignment, bl.mt.Alignment]:
     source, target = corpora(n)
-    return bl.mt.Model1(source, target).train().align(), bl.mt.Model1(
-        target, source
-    ).train().align()
+    forward, backward = bl.mt.Model1(source, target), bl.mt.Model1(target, source)
+    return forward.train().align(), backward.train().align()
 
 
 def each(function: Callable[[Any], Any], items: Any) -> Call:
@@ -136,7 +135,7 @@ def fitted(name: str) -> Any:
         ),
         "Autoencoder": lambda: bl.Autoencoder(n_epochs=1, **SHORT).fit(digits(500)),
         "FeedForward": lambda: bl.FeedForward.random((784, 100, 10), **SEED),
-        "WordFeatures": word_features(3000),
+        "WordFeatures": lambda: word_features(3000)(),
         "LanguageModel": lambda: bl.mt.LanguageModel.of(corpora(2000)[1]),
         "DeepFeatures": lambda: bl.mt.DeepFeatures(**SEED).fit(uniform(3000, 4)),
         "Translator": lambda: bl.mt.Translator(**SEED).fit(*FRENCH.train),
